@@ -1,0 +1,614 @@
+"""Every compiled loop of the package.
+
+Text passes through ``scan`` (bytes to tokens), ``intern`` (tokens to numbers),
+``mark`` (concepts and negation) and ``emit`` (words and phrases to columns), then
+through ``tally`` to learn or ``accumulate`` to score. The loops only fill arrays:
+their callers own the memory and make room first.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy import uint64 as u64
+from numpy.lib.stride_tricks import as_strided
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+# Classes of characters. Those up to MARK continue a word.
+LETTER, MARK, APOSTROPHE, UNSPACED, EMOJI, FLAG, SYMBOL, SPACE, END = range(9)
+
+# Roles of a token, kept in the low bits of its code, under its word's number.
+DROPPED = 1  # is no term
+BREAKS = 2  # no phrase crosses it
+ENDS_CLAUSE = 4  # no negation reaches or crosses it
+NEGATES_NEXT = 8
+NEGATES_PREVIOUS = 16
+GLUED = 32  # a character of a script without spaces
+NEGATED = 64
+ABSORBED = 128  # a later word of a concept's phrase
+NEGATOR = NEGATES_NEXT | NEGATES_PREVIOUS
+PUNCTUATION = BREAKS | ENDS_CLAUSE
+ROLE_BITS = 8
+REACH_AHEAD, REACH_BACK = 3, 2  # words that a negator reaches
+
+# What ``emit`` may add to a vocabulary.
+ADD_WORDS, ADD_GLUED_PAIRS, ADD_PAIRS = 1, 2, 4
+
+# Leading columns of a table of counts, and what ``tally`` adds after the first block.
+LAST_SEEN, DOCUMENTS, OCCURRENCES, PRESENCE, N_TOTALS = range(5)
+NO_EXTRA, EXTRA_PRESENCE, EXTRA_SHARES = range(3)
+
+PADDING = 16  # bytes after a buffer's end, since we read eight at a time
+_INLINE = 11  # a key of up to this many bytes fits whole in its slot
+_LOW_BYTES = np.array([(1 << 8 * n) - 1 for n in range(9)], dtype=np.uint64)
+_ONES = 0x0101010101010101
+
+
+def _compiled(function: _Function) -> _Function:
+    options = {"nogil": True, "error_model": "numpy"}
+    try:
+        return cast(_Function, numba.njit(function, cache=True, **options))
+    except RuntimeError:  # neither the install folder nor the user's cache is writable
+        return cast(_Function, numba.njit(function, **options))
+
+
+def _inlined(function: _Function) -> _Function:
+    return cast(_Function, numba.njit(function, forceinline=True))
+
+
+@_inlined
+def _eights(data: Array) -> Array:
+    """View bytes so that item ``i`` holds the eight that start at ``i``."""
+    return as_strided(data[:8].view(np.uint64), (len(data) - 7,), (1,))
+
+
+@_inlined
+def _character(eight: Any) -> tuple[int, int]:
+    """Return the first code point in eight bytes of UTF-8, and its width."""
+    x = np.int64(eight)
+    if not x & 0x80:
+        return x & 0x7F, 1
+    if not x & 0x20:
+        return (x & 0x1F) << 6 | x >> 8 & 0x3F, 2
+    tail = (x >> 8 & 0x3F) << 6 | x >> 16 & 0x3F
+    if not x & 0x10:
+        return (x & 0x0F) << 12 | tail, 3
+    return (x & 0x07) << 18 | tail << 6 | x >> 24 & 0x3F, 4
+
+
+@_inlined
+def _ascii_run(eight: Any) -> int:
+    """Count the ASCII letters and digits that lead eight bytes, with no branch."""
+    low = eight & u64(0x7F * _ONES)
+    lower = low | u64(0x20 * _ONES)
+    letters = (lower + u64(0x1F * _ONES)) & ~(lower + u64(0x05 * _ONES))
+    digits = (low + u64(0x50 * _ONES)) & ~(low + u64(0x46 * _ONES))
+    others = (~(letters | digits) | eight) & u64(0x80 * _ONES)
+    before = ((others - u64(1)) & ~others) >> u64(7) & u64(_ONES)
+    return np.int64(before * u64(_ONES) >> u64(56))
+
+
+@_inlined
+def _in_address(byte: Any) -> bool:
+    return _ascii_run(u64(byte)) > 0 or byte in (43, 45, 46, 95)  # + - . _
+
+
+@_inlined
+def _starts_link(data: Array, start: int, end: int) -> bool:
+    """Tell whether the word at ``start:end`` opens a link or an e-mail address."""
+    if data[end] == 58:  # scheme://
+        return data[end + 1] == 47 and data[end + 2] == 47
+    if end - start == 3 and data[end] == 46 and _ascii_run(u64(data[end + 1])):
+        if data[start] | 32 == data[start + 1] | 32 == data[start + 2] | 32 == 119:
+            return True  # www.
+    i, dot, at = end, -9, -1
+    while i < end + 64 and (_in_address(data[i]) or data[i] == 64):
+        at = i if data[i] == 64 else at
+        dot = i if data[i] == 46 and 97 <= data[i + 1] <= 122 else dot
+        i += 1
+    return 0 <= at < dot or (data[i] == 47 and 3 <= i - dot <= 4)  # a@b.cd, a.bc/
+
+
+@_compiled
+def scan(data: Array, classes: Array, faces: Array, spans: Array, bounds: Array) -> int:
+    """Find the tokens in NUL-ended documents, and return the number of documents.
+
+    ``spans`` gets each token's bytes, and ``bounds`` each document's tokens. A link
+    or a user's name leaves an empty token. With no ``faces`` (emoticons), the text is
+    taken as tokenised, and ``classes`` alone divides it.
+    """
+    eights = _eights(data)
+    size = len(data) - PADDING
+    i = n = documents = 0
+    while i < size:
+        start = i
+        run = _ascii_run(eights[u64(i)])
+        if run and data[u64(i + run)] == 32 and classes[32] == SPACE:  # the usual case
+            spans[u64(n), 0], spans[u64(n), 1] = i, i + run
+            n += 1
+            i += run + 1
+            continue
+        code, width = _character(eights[u64(i)])
+        kind = classes[u64(code)]
+        i += width
+        if kind == END:
+            documents += 1
+            bounds[min(documents, len(bounds) - 1)] = n
+            continue
+        if kind in (SPACE, MARK, APOSTROPHE):
+            continue
+        hidden = False
+        if kind == LETTER:
+            while True:
+                run = _ascii_run(eights[u64(i)])
+                i += run
+                code, width = _character(eights[u64(i)])
+                kind = classes[u64(code)]
+                while kind <= MARK and code > 127:
+                    i += width
+                    code, width = _character(eights[u64(i)])
+                    kind = classes[u64(code)]
+                if kind == APOSTROPHE:
+                    kind = classes[_character(eights[i + width])[0]]
+                    if kind != LETTER:
+                        break
+                if kind > MARK:
+                    break
+                i += width
+            if code != 32 and len(faces) and data[i + 1] > 32 and 42 < code < 96:
+                hidden = _starts_link(data, start, i)
+            if hidden:
+                while 32 < data[i] < 127 or classes[_character(eights[i])[0]] <= MARK:
+                    i += _character(eights[i])[1]
+                while data[i - 1] in (33, 41, 44, 46, 59, 63):  # ! ) , . ; ? end a clause
+                    i -= 1
+        elif kind != SYMBOL:
+            flag = kind == FLAG
+            while True:
+                joined = code == 0x200D and kind == EMOJI
+                code, width = _character(eights[u64(i)])
+                after = classes[u64(code)]
+                if not (after == MARK or (after == kind and (flag or joined))):
+                    break
+                flag = False
+                i += width
+        elif code == 64:  # @
+            while data[i] == 95 or classes[_character(eights[i])[0]] <= MARK:
+                i += _character(eights[i])[1]
+            hidden = True
+        elif code == 45 and start and data[start - 1] > 32 and data[i] > 45:
+            continue  # a hyphen, not a dash
+        elif data[i] > 32:
+            for k in range(len(faces)):
+                end = start + np.int64(faces[k, 1])
+                if eights[start] & _LOW_BYTES[end - start] == faces[k, 0] and not (
+                    faces[k, 2] and classes[_character(eights[end])[0]] == LETTER
+                ):
+                    i = end
+                    break
+        spans[u64(n), 0], spans[u64(n), 1] = start, start if hidden else i
+        n += 1
+    return documents
+
+
+@_compiled
+def scan_fragments(
+    data: Array, shortest: int, longest: int, spans: Array, bounds: Array
+) -> None:
+    """Find the character n-grams of NUL-ended words, as ``scan`` finds tokens."""
+    eights = _eights(data)
+    n = words = 0
+    for start in range(len(data) - PADDING):
+        if data[start] == 0:
+            words += 1
+            bounds[words] = n
+        elif data[start] & 0xC0 != 0x80:
+            end = start
+            for length in range(1, longest + 1):
+                if data[end] == 0:
+                    break
+                end += _character(eights[u64(end)])[1]
+                spans[u64(n), 0], spans[u64(n), 1] = start, end
+                n += length >= shortest
+
+
+@_compiled
+def split(data: Array) -> Array:
+    """Return the spans of NUL-ended strings."""
+    spans = np.empty((len(data), 2), np.int32)
+    n = start = 0
+    for i in range(len(data) - PADDING):
+        spans[u64(n), 0], spans[u64(n), 1] = start, i
+        start = start if data[i] else i + 1
+        n += data[i] == 0
+    return spans[:n]
+
+
+@_compiled
+def classify(data: Array, spans: Array, classes: Array) -> Array:
+    """Return each string's class: that of its first character, or LETTER for a word."""
+    eights = _eights(data)
+    kinds = np.empty(len(spans), np.uint8)
+    for t in range(len(spans)):
+        code, i = _character(eights[spans[t, 0]])
+        kinds[t] = classes[code]
+        i += spans[t, 0]
+        while kinds[t] != LETTER and i < spans[t, 1]:
+            code, width = _character(eights[i])
+            kinds[t] = LETTER if classes[code] in (LETTER, UNSPACED) else kinds[t]
+            i += width
+    return kinds
+
+
+@_compiled
+def gather(store: Array, offsets: Array, numbers: Array) -> Array:
+    """Join the stored strings that have these numbers."""
+    size = n = 0
+    for number in numbers:
+        size += offsets[number + 1] - offsets[number]
+    joined = np.empty(size, np.uint8)
+    for number in numbers:
+        for i in range(offsets[number], offsets[number + 1]):
+            joined[u64(n)] = store[u64(i)]
+            n += 1
+    return joined
+
+
+# A hash table is an array of slots, probed in line. A slot holds a key's head (its
+# first eight bytes), then its tag (three more and the length) above its number plus 1.
+
+
+@_inlined
+def _home(head: Any, tag: Any, seed: Any) -> Any:
+    mixed = (head ^ tag * u64(0xD6E8FEB86659FD93)) * seed
+    return (mixed ^ mixed >> u64(32)) * seed >> u64(32)
+
+
+@_inlined
+def _probe(slots: Array, head: Any, tag: Any, slot: Any) -> Any:
+    """Return the first slot from ``slot`` on that is empty or holds head and tag."""
+    mask = u64(len(slots) - 1)
+    slot &= mask
+    while slots[slot, 1] and (slots[slot, 0] ^ head) | (slots[slot, 1] >> u64(32) ^ tag):
+        slot = (slot + u64(1)) & mask
+    return slot
+
+
+@_inlined
+def _number(slots: Array, slot: Any) -> int:
+    return np.int64(slots[slot, 1] & u64(0xFFFFFFFF)) - 1
+
+
+@_inlined
+def _pair(slots: Array, seed: Any, node: int, word: int, size: int, add: bool) -> int:
+    """Return the number of a pair: ``size`` if it was just added, -1 if absent."""
+    head = u64(node) << u64(32) | u64(word)
+    slot = _probe(slots, head, u64(0), _home(head, u64(0), seed))
+    if add and not slots[slot, 1]:
+        slots[slot, 0], slots[slot, 1] = head, size + 1
+    return _number(slots, slot)
+
+
+@_compiled
+def rehash(old: Array, slots: Array, seed: int) -> None:
+    """Move every key into a larger table."""
+    for k in range(len(old)):
+        if old[k, 1]:
+            home = _home(old[k, 0], old[k, 1] >> u64(32), u64(seed))
+            slot = _probe(slots, u64(0), u64(1 << 32), home)  # no key has this tag
+            slots[slot, 0], slots[slot, 1] = old[k, 0], old[k, 1]
+
+
+@_compiled
+def intern(
+    data: Array,
+    spans: Array,
+    slots: Array,
+    seed: int,
+    store: Array,
+    offsets: Array,
+    size: int,
+    add: bool,
+    numbers: Array,
+) -> int:
+    """Number the strings at ``spans``, and return the table's new size."""
+    eights, stored = _eights(data), _eights(store)
+    for t in range(len(spans)):
+        start = np.int64(spans[t, 0])
+        length = spans[t, 1] - start
+        head = eights[u64(start)] & _LOW_BYTES[u64(min(length, 8))]
+        tag = eights[u64(start + 8)] & _LOW_BYTES[u64(min(max(length - 8, 0), 3))]
+        if length > _INLINE:
+            for k in range(8, length, 8):
+                more = eights[u64(start + min(k, length - 8))]
+                tag = _home(more, tag, u64(seed)) & u64(0xFFFFFF)
+        tag |= u64(min(length, 255)) << u64(24)
+        slot = _probe(slots, head, tag, _home(head, tag, u64(seed)))
+        while length > _INLINE and slots[slot, 1]:  # the tag is a hash: compare bytes
+            at = offsets[u64(_number(slots, slot))]
+            same = offsets[u64(_number(slots, slot) + 1)] - at - 1 == length
+            for k in range(8, length if same else 0, 8):
+                k = min(k, length - 8)
+                same &= eights[u64(start + k)] == stored[u64(at + k)]
+            if same:
+                break
+            slot = _probe(slots, head, tag, slot + u64(1))
+        if not slots[slot, 1] and add:
+            at = offsets[size]
+            for k in range(length):
+                store[u64(at + k)] = data[u64(start + k)]
+            size += 1
+            offsets[size] = at + length + 1
+            slots[slot, 0], slots[slot, 1] = head, tag << u64(32) | u64(size)
+        numbers[t] = _number(slots, slot)
+    return size
+
+
+@_compiled
+def intern_pairs(
+    nodes: Array,
+    words: Array,
+    slots: Array,
+    seed: int,
+    size: int,
+    add: bool,
+    numbers: Array,
+) -> int:
+    """Number each node followed by a word, and return the table's new size."""
+    for t in range(len(nodes)):
+        numbers[t] = _pair(slots, u64(seed), nodes[t], words[t], size, add)
+        size += numbers[t] == size
+    return size
+
+
+# A node is a word (twice its number) or a phrase (twice its number, plus 1), and a
+# phrase is a node followed by a word. A term's key is twice its node, plus 1 if negated.
+
+
+@_compiled
+def mark(
+    tokens: Array,
+    bounds: Array,
+    codes: Array,
+    concepts: Array,
+    seed: int,
+    meanings: Array,
+) -> Array:
+    """Return the tokens' codes, with concepts replaced and negated words marked."""
+    units = np.empty(len(tokens), np.int64)
+    roles = 0
+    for t in range(len(tokens)):
+        units[t] = codes[u64(tokens[t])]
+        roles |= units[t]
+    for d in range(len(bounds) - 1 if len(meanings) or roles & NEGATOR else 0):
+        reach = 0
+        for t in range(bounds[d], bounds[d + 1]):
+            node, last = 2 * (units[u64(t)] >> ROLE_BITS), -1
+            if node < len(meanings) and not units[t] & ABSORBED:
+                meaning = 0
+                for j in range(t + 1, bounds[d + 1] + 1):  # the longest match wins
+                    if meanings[node]:
+                        meaning, last = meanings[node], j
+                    if j == bounds[d + 1]:
+                        break
+                    word = units[j] >> ROLE_BITS
+                    node = 2 * _pair(concepts, u64(seed), node, word, 0, False) + 1
+                    if node < 0:
+                        break
+                for j in range(t, last):
+                    units[j] = meaning - 1 if j == t else DROPPED | ABSORBED
+            unit = units[u64(t)]
+            if not (reach | unit & NEGATOR) or unit & ABSORBED:
+                continue
+            if unit & NEGATES_PREVIOUS:
+                reach = REACH_BACK
+                for j in range(t - 1, bounds[d] - 1, -1):
+                    if not reach or units[j] & (ENDS_CLAUSE | NEGATOR):
+                        break
+                    units[j] |= NEGATED
+                    reach -= not units[j] & ABSORBED
+            if unit & (ENDS_CLAUSE | NEGATOR):
+                reach = REACH_AHEAD if unit & NEGATES_NEXT else 0
+            else:
+                units[t] |= NEGATED
+                reach -= 1
+    return units
+
+
+@_compiled
+def emit(
+    units: Array,
+    bounds: Array,
+    phrases: Array,
+    seed: int,
+    n_phrases: int,
+    longest: int,
+    add: int,
+    columns: Array,
+    keys: Array,
+    n_columns: int,
+    found: Array,
+    found_bounds: Array,
+) -> tuple[int, int]:
+    """List each document's terms, and return the numbers of phrases and columns.
+
+    The rows of ``found`` get each term's column, first token and last token.
+    ``columns`` maps a key to its column plus 1, and ``keys`` maps back.
+    """
+    n = 0
+    for d in range(len(bounds) - 1):
+        for t in range(bounds[d], bounds[d + 1]):
+            roles = units[u64(t)]
+            if roles & DROPPED:
+                continue
+            node, last, may_add = 2 * (roles >> ROLE_BITS), t, add & ADD_WORDS
+            for length in range(1, longest + 1):
+                # A phrase that holds its negator says so itself.
+                key = 2 * node + (roles & (NEGATED | NEGATOR) == NEGATED)
+                column = columns[u64(key)]
+                if may_add and not column:
+                    keys[n_columns] = key
+                    column = columns[key] = n_columns = n_columns + 1
+                found[0, u64(n)], found[1, u64(n)], found[2, u64(n)] = column - 1, t, last
+                n += column > 0
+                if length == longest or roles & BREAKS:
+                    break
+                last += 1
+                while last < bounds[d + 1] and units[u64(last)] & 3 == DROPPED:
+                    last += 1
+                if last == bounds[d + 1] or units[u64(last)] & BREAKS:
+                    break
+                unit = units[u64(last)]
+                glued = add & ADD_GLUED_PAIRS and roles & unit & GLUED
+                may_add = add & ADD_PAIRS or glued
+                word = unit >> ROLE_BITS
+                phrase = _pair(phrases, u64(seed), node, word, n_phrases, may_add > 0)
+                if phrase < 0:
+                    break
+                n_phrases += phrase == n_phrases
+                node, roles = 2 * phrase + 1, roles | unit
+        found_bounds[d + 1] = n
+    return n_phrases, n_columns
+
+
+# The last loops read documents as the rows of a sparse matrix. Text comes with no
+# ``values``: each entry is then one occurrence, and a column may repeat in a row.
+
+
+@_compiled
+def tally(
+    columns: Array,
+    values: Array,
+    bounds: Array,
+    first: int,
+    weights: Array,
+    label_bounds: Array,
+    labels: Array,
+    strengths: Array,
+    n_emotions: int,
+    extra: int,
+    table: Array,
+) -> None:
+    """Add documents, numbered from ``first``, to a table of counts per term."""
+    for d in range(len(bounds) - 1):
+        row, start, end = first + d, bounds[d], bounds[d + 1]
+        weight = weights[row]
+        if not weight:
+            continue
+        length = 1.0
+        if extra == EXTRA_SHARES:
+            length = values[start:end].sum() if len(values) else end - start
+        n_labels = label_bounds[row + 1] - label_bounds[row]
+        for k in range(max(n_labels, 1)):  # totals count an unlabelled document too
+            at = label_bounds[row] + k
+            emotion = u64(N_TOTALS + (labels[at] if n_labels else 0))
+            strength = weight * strengths[at] if n_labels else 0.0
+            stamp = row * n_emotions + k + 1.0
+            for p in range(start, end):
+                term = u64(columns[u64(p)])
+                value = values[u64(p)] if len(values) else 1.0
+                new = table[term, LAST_SEEN] != stamp
+                table[term, LAST_SEEN] = stamp
+                table[term, emotion] += strength * value
+                if extra:
+                    amount = new if extra == EXTRA_PRESENCE else value / length
+                    table[term, emotion + u64(n_emotions)] += strength * amount
+                if not k:
+                    table[term, DOCUMENTS] += new
+                    table[term, OCCURRENCES] += weight * value
+                    table[term, PRESENCE] += weight * new
+
+
+@_compiled
+def accumulate(
+    columns: Array,
+    values: Array,
+    bounds: Array,
+    weights: Array,
+    masses: Array,
+    seen: Array,
+    largest: bool,
+    scores: Array,
+    factors: Array,
+) -> None:
+    """Add up, or take the ``largest`` of, the weights of each document's terms.
+
+    With ``seen``, a zeroed scratch array, a term counts once in a document. With
+    ``masses``, scores are divided by the root of the terms' total mass. ``factors``
+    gets what each entry's weights were multiplied by.
+    """
+    for d in range(len(bounds) - 1):
+        start, end = bounds[d], bounds[d + 1]
+        mass = 0.0
+        for p in range(start, end):
+            term = u64(columns[u64(p)])
+            factor = values[u64(p)] if len(values) else 1.0
+            if len(seen):
+                factor = 1.0 - seen[term]
+                seen[term] = 1
+            if len(masses):
+                mass += factor * masses[term]
+            factors[u64(p)] = factor
+        if len(seen) or mass:
+            scale = 1 / np.sqrt(mass) if mass else 1.0
+            for p in range(start, end):
+                factors[u64(p)] *= scale
+                if len(seen):
+                    seen[u64(columns[u64(p)])] = 0
+        for e in range(weights.shape[1]):
+            score = -np.inf if largest and end > start else 0.0
+            for p in range(start, end):
+                weight = weights[u64(columns[u64(p)]), e]
+                score = max(score, weight) if largest else score + weight * factors[u64(p)]
+            scores[d, e] = score
+
+
+@_compiled
+def weighted_rows(weights: Array) -> Array:
+    """Return 1 for each row that is not all zeros; NumPy is slow over short rows."""
+    weighted = np.zeros(len(weights), np.uint8)
+    for row in range(len(weights)):
+        for e in range(weights.shape[1]):
+            weighted[row] |= weights[row, e] != 0
+    return weighted
+
+
+@_compiled
+def cover(units: Array, bounds: Array, first: Array, last: Array, valid: Array) -> Array:
+    """Return the share of each document's words that lie within a ``valid`` entry."""
+    covered = np.zeros(len(units), np.uint8)
+    for p in range(len(first)):
+        for t in range(first[p], last[p] + 1):
+            covered[u64(t)] |= valid[p]
+    shares = np.zeros(len(bounds) - 1)
+    for d in range(len(shares)):
+        words = hits = 0
+        for t in range(bounds[d], bounds[d + 1]):
+            roles = units[u64(t)]
+            word = not roles & DROPPED and roles & PUNCTUATION != PUNCTUATION
+            words += word
+            hits += word & covered[u64(t)]
+        shares[d] = hits / max(words, 1)
+    return shares
+
+
+@_compiled
+def choose(scores: Array, order: Array, fallback: int) -> Array:
+    """Return each row's best column: the first in ``order`` among equals.
+
+    A row of zeros gets ``fallback``, unless that is negative.
+    """
+    best = np.empty(len(scores), np.int64)
+    for d in range(len(scores)):
+        winner, top, matched = order[0], -np.inf, fallback < 0
+        for e in order:
+            score = scores[d, u64(e)]
+            winner = e if score > top else winner
+            top = max(top, score)
+            matched |= score != 0
+        best[d] = winner if matched else fallback
+    return best

@@ -1,0 +1,16 @@
+"""Imports of optional packages."""
+
+import importlib
+from typing import Any
+
+
+def require(module: str, extra: str) -> Any:
+    """Import ``module``, or say which extra brings it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise ImportError(
+            f"This feature needs {module}, which failed to import. Install it with the "
+            f'"{extra}" extra: pip install "sklearn-emolex[{extra}]", or in a clone, '
+            f'pip install ".[{extra}]"'
+        ) from error

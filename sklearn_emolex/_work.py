@@ -1,0 +1,49 @@
+"""Running long work in threads, with a progress bar."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import pairwise
+from typing import Any, TypeVar
+
+from joblib import Parallel, delayed, effective_n_jobs
+
+from sklearn_emolex._extras import require
+
+_Result = TypeVar("_Result")
+_MIN_ROWS = 50_000  # per thread; on fewer, starting threads costs what it saves
+
+
+def in_threads(
+    function: Callable[..., _Result], tasks: Iterable[tuple[Any, ...]], n_jobs: int | None
+) -> list[_Result]:
+    """Call ``function`` on each task. The compiled loops and SciPy release the GIL."""
+    tasks = list(tasks)
+    if len(tasks) == 1 or n_jobs in (None, 1):
+        return [function(*task) for task in tasks]
+    parallel = Parallel(n_jobs, require="sharedmem")
+    return list(parallel(delayed(function)(*task) for task in tasks))
+
+
+def row_ranges(size: int, n_jobs: int | None) -> list[tuple[int, int]]:
+    """Share ``size`` rows out among the threads."""
+    if n_jobs is None or size < 2 * _MIN_ROWS:
+        return [(0, size)]
+    n = min(effective_n_jobs(n_jobs), size // _MIN_ROWS)
+    return list(pairwise(size * k // n for k in range(n + 1)))
+
+
+def silent(steps: int) -> None:
+    """Stand in for a progress bar."""
+
+
+@contextmanager
+def progress(
+    verbose: int, total: int, title: str, unit: str
+) -> Iterator[Callable[[int], Any]]:
+    """Yield a function that advances a bar on standard error, if ``verbose``."""
+    if not verbose:
+        yield silent
+        return
+    tqdm = require("tqdm.auto", "progress").tqdm
+    with tqdm(total=total, desc=title, unit=f" {unit}", unit_scale=total > 9999) as bar:
+        yield bar.update

@@ -1,0 +1,59 @@
+"""The pointwise mutual information baseline."""
+
+from dataclasses import dataclass
+from numbers import Real
+
+import numpy as np
+from sklearn.utils import check_scalar
+
+from sklearn_emolex._compiled import Array
+from sklearn_emolex._options import check_option
+from sklearn_emolex.learners._counting import CountingLearner
+from sklearn_emolex.learners._counts import TermCounts
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class PMILexiconLearner(CountingLearner):
+    """Weigh terms by how much more frequent they are in an emotion than outside it.
+
+    The weight is log2 of f(w, e) f(¬e) / (f(e) f(w, ¬e)), where f counts words. Read more
+    in the :doc:`user guide </guide/learners>`.
+
+    It also takes the parameters of :class:`LexiconLearner`.
+
+    Parameters
+    ----------
+    smoothing : float, default=1.0
+        Occurrences added to each term, shared between f(w, e) and f(w, ¬e) as f(e) is to
+        f(¬e). That draws a rare term's weight towards 0 in every emotion.
+    association : {"positive", "any"}, default="positive"
+        Whether negative weights become 0, or stay.
+
+    Examples
+    --------
+    >>> from sklearn_emolex import PMILexiconLearner
+    >>> model = PMILexiconLearner(smoothing=2)
+    >>> model.fit(["so glad", "so livid"], ["joy", "anger"]).lexicon_["glad"]
+    {'anger': 0.0, 'joy': 1.0}
+    """
+
+    smoothing: float = 1.0
+    association: str = "positive"
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        check_scalar(
+            self.smoothing, "smoothing", Real, min_val=0, include_boundaries="neither"
+        )
+        check_option(self.association, "association", ("positive", "any"))
+
+    def _weigh(self, counts: TermCounts) -> tuple[Array, None]:
+        inside = counts.by_emotion
+        outside = np.maximum(counts.occurrences[:, None] - inside, 0)
+        shares = inside.sum(axis=0) / (counts.occurrences.sum() or 1)
+        defined = (shares > 0) & (shares < 1 - 1e-12)
+        shares = np.where(defined, shares, 0.5)
+        added = self.smoothing / counts.tally.scale
+        ratio = (inside / shares + added) / (outside / (1 - shares) + added)
+        weights = np.log2(ratio) * defined
+        return np.maximum(weights, 0) if self.association == "positive" else weights, None

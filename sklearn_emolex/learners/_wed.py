@@ -1,0 +1,35 @@
+"""The word-emotion dictionary baseline."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from sklearn_emolex._compiled import EXTRA_SHARES, Array
+from sklearn_emolex.learners._counting import CountingLearner
+from sklearn_emolex.learners._counts import TermCounts
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class WEDLexiconLearner(CountingLearner):
+    """Weigh terms by the emotions of the documents that they make up.
+
+    The weight is the sum over documents of P(w | d) times the document's rating, scaled
+    to sum to 1 over the emotions. It follows our reading of the word-emotion dictionary
+    of Rao et al. (2014), which we could not check against their paper. Read more in the
+    :doc:`user guide </guide/learners>`.
+
+    It takes the parameters of :class:`LexiconLearner`.
+
+    Examples
+    --------
+    >>> from sklearn_emolex import WEDLexiconLearner
+    >>> WEDLexiconLearner().fit(["so glad", "so livid"], ["joy", "anger"]).lexicon_["so"]
+    {'anger': 0.5, 'joy': 0.5}
+    """
+
+    _extra: ClassVar[int] = EXTRA_SHARES
+
+    def _weigh(self, counts: TermCounts) -> tuple[Array, None]:
+        totals = counts.extra.sum(axis=1, keepdims=True)
+        return counts.extra / np.where(totals > 0, totals, 1), None

@@ -1,0 +1,87 @@
+"""What held-out scores decide: thresholds and the temperature."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+from scipy.optimize import minimize
+from scipy.special import expit, log_softmax
+
+from sklearn_emolex._compiled import Array
+from sklearn_emolex.learners._targets import Targets
+from sklearn_emolex.lexicon._decision import Decision
+
+_GRID = np.linspace(-3, 3, 121)
+
+
+def best_thresholds(scores: Array, targets: Targets) -> Array:
+    """Return the threshold per emotion that gives the best F1.
+
+    Each is drawn to the best common one, the more so the rarer its emotion is.
+    """
+    truth, weights = targets.dense, targets.weights * targets.tally().scale
+    bins = np.searchsorted(_GRID, scores) + (len(_GRID) + 1) * np.arange(scores.shape[1])
+
+    def above(amounts: Array) -> Array:
+        size = (len(_GRID) + 1) * scores.shape[1]
+        counts = np.bincount(bins.ravel(), amounts.ravel(), size).reshape(
+            scores.shape[1], -1
+        )
+        return np.asarray(counts[:, :0:-1].cumsum(axis=1)[:, ::-1])
+
+    positives = (weights @ truth)[:, None]
+    predicted = above(np.broadcast_to(weights[:, None], truth.shape))
+    f1 = 2 * above(truth * weights[:, None]) / np.maximum(positives + predicted, 1e-12)
+    f1 = gaussian_filter1d(f1, 3, axis=1)  # the peak of a jagged curve is mostly luck
+    common = _GRID[(f1.mean(axis=0) - _GRID**2 / (positives.sum() + 1)).argmax()]
+    return np.asarray(
+        _GRID[(f1 - 2 * (_GRID - common) ** 2 / (positives + 1)).argmax(axis=1)]
+    )
+
+
+def calibrated(decision: Decision, scores: Array, targets: Targets) -> Decision:
+    """Return the rule with the temperature that suits these held-out scores."""
+    rows = slice(None, None, 1 + len(scores) // 50_000)  # plenty for a few numbers
+    data = scores[rows], targets.dense[rows], targets.weights[rows] * targets.tally().scale
+    if not decision.multilabel:
+        return replace(decision, temperature=_temperature(*data))
+    temperature, offsets = _temperature_and_offsets(*data)
+    return replace(decision, temperature=temperature, offsets=offsets)
+
+
+def _temperature(scores: Array, shares: Array, weights: Array) -> float:
+    """Return the temperature at which the softmax of ``scores`` fits best."""
+
+    def loss(point: Array) -> tuple[float, Array]:
+        logs = log_softmax(scores * np.exp(point[0]), axis=1)
+        errors = np.exp(logs) * shares.sum(axis=1, keepdims=True) - shares
+        slope = weights @ (errors * scores).sum(axis=1) * np.exp(point[0])
+        return -weights @ (shares * logs).sum(axis=1), np.array([slope])
+
+    return float(np.exp(-_minimise(loss, 1)[0]).round(4))
+
+
+def _temperature_and_offsets(
+    scores: Array, truth: Array, weights: Array
+) -> tuple[float, tuple[float, ...]]:
+    """Return the temperature, and an offset per emotion, of the best-fitting sigmoid."""
+
+    def loss(point: Array) -> tuple[float, Array]:
+        scaled = scores * np.exp(point[0])
+        odds = scaled + point[1:]
+        errors = weights[:, None] * (expit(odds) - truth)
+        value = weights @ (np.logaddexp(0, odds) - truth * odds).sum(axis=1)
+        return value, np.append((errors * scaled).sum(), errors.sum(axis=0))
+
+    point = _minimise(loss, 1 + scores.shape[1])
+    return float(np.exp(-point[0]).round(4)), tuple(point[1:].round(4).tolist())
+
+
+def _minimise(loss: Callable[[Array], tuple[float, Array]], size: int) -> Array:
+    def penalised(point: Array) -> tuple[float, Array]:  # keeps a tiny sample finite
+        value, gradient = loss(point)
+        return value + point @ point / 2, gradient + point
+
+    bounds = [(-5, 5)] + [(None, None)] * (size - 1)
+    return np.asarray(minimize(penalised, np.zeros(size), jac=True, bounds=bounds).x)

@@ -1,0 +1,40 @@
+"""Compact lexicons: choosing few weights, and refitting them."""
+
+from typing import Any
+
+import numpy as np
+
+from sklearn_emolex.learners.discriminative._problem import Problem
+from sklearn_emolex.learners.discriminative._solver import Solution
+from sklearn_emolex.lexicon._ranking import Cutoff, cutoff_weight, selected
+
+
+def fit_selected(
+    problem: Problem, emotions: tuple[Any, ...], top_n: int | None, cutoff: Cutoff
+) -> Solution:
+    """Fit, keeping for each emotion at most ``top_n`` weights, all from ``cutoff`` up.
+
+    Only evidence for an emotion is kept, which also proved the more accurate.
+    """
+    found = problem.solve()
+    if top_n is None and cutoff is None:
+        return found
+    spread = problem.spread[:, None]
+    strengths = found.weights * spread[: problem.n_terms]
+    lowest = max(cutoff_weight(cutoff, found.weights, strengths, emotions), 1e-5)
+    if top_n is None:
+        allowed = np.zeros(found.parts.shape, bool)
+        allowed[: problem.n_terms] = found.weights >= lowest
+    else:
+        # Pruning in steps lets the survivors take over from those that go.
+        for slack in (16, 4, 2, 1):
+            strengths = found.parts * spread
+            allowed = selected(found.parts, strengths, emotions, slack * top_n, None) > 0
+            if slack > 1:
+                found = problem.solve(allowed)
+    while True:
+        found = problem.solve(allowed, listing=True)
+        weak = allowed & (found.parts < lowest)
+        if not weak.any():
+            return found
+        allowed &= ~weak

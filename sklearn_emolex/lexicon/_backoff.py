@@ -1,0 +1,65 @@
+"""Weights for unseen words, from the character n-grams that they share with others."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sklearn_emolex import _compiled as c
+from sklearn_emolex._compiled import Array
+from sklearn_emolex.lexicon._sums import add_up
+from sklearn_emolex.text._tables import StringTable, encode, pack
+
+
+def find_fragments(
+    words: str, sizes: tuple[int, int], table: StringTable, *, add: bool
+) -> tuple[Array, Array, Array]:
+    """Return a sparse row per packed word: its fragments' numbers, shares and bounds.
+
+    ``<`` and ``>`` mark a word's ends. The shares keep long words from outweighing
+    short ones, and are 0 for fragments that ``table`` lacks.
+    """
+    data = encode(("<" + words.replace("\0", ">\0<"))[:-1])
+    spans = np.empty((len(data) * (sizes[1] - sizes[0] + 1), 2), np.int32)
+    bounds = np.zeros(words.count("\0") + 1, np.int64)
+    c.scan_fragments(data, *sizes, spans, bounds)
+    numbers = table.number_spans(data, spans[: bounds[-1]], add=add, overlap=sizes[1] ** 2)
+    lengths = bounds[1:] - bounds[:-1]
+    shares = (np.maximum(lengths, 1) ** -0.5).repeat(lengths) * (numbers >= 0)
+    return np.maximum(numbers, 0), shares, bounds
+
+
+@dataclass(frozen=True, eq=False)
+class Backoff:
+    """Fragments of words, with a weight per emotion."""
+
+    fragments: tuple[str, ...]
+    weights: Array
+    sizes: tuple[int, int]  # of the shortest and the longest fragment, in characters
+    negated: float  # the part of its fragments' weight that a negated word keeps
+
+    def __post_init__(self) -> None:
+        weights = vars(self)["weights"] = np.ascontiguousarray(self.weights, float)
+        if (
+            weights.ndim != 2
+            or len(weights) != len(self.fragments)
+            or not np.isfinite(weights).all()
+        ):
+            raise ValueError("The back-off must have a row of finite weights per fragment.")
+        weights.flags.writeable = False
+
+    @cached_property
+    def _table(self) -> StringTable:
+        table = StringTable()
+        table.number(pack(self.fragments))
+        return table
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_table"}
+
+    def weigh(self, words: str, negated: Array) -> Array:
+        """Return the weights of packed words."""
+        rows = find_fragments(words, self.sizes, self._table, add=False)
+        weights = add_up(*rows, self.weights)[0]
+        weights[negated] *= self.negated
+        return weights

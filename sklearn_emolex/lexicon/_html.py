@@ -1,0 +1,66 @@
+"""What a notebook shows. Every piece of users' text passes through ``escape``."""
+
+from collections import defaultdict
+from html import escape
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sklearn_emolex.lexicon._explanation import Explanation
+    from sklearn_emolex.lexicon._lexicon import Lexicon
+
+# Notebooks would otherwise typeset text between dollar signs.
+_BOX = '<div class="tex2jax_ignore mathjax_ignore" style="overflow-x:auto">{}</div>'
+
+
+def _table(rows: list[list[str]], n_left: int) -> str:
+    lines = []
+    for number, row in enumerate(rows):
+        tag = "td" if number else "th"
+        cells = (
+            f'<{tag} style="padding:.15em .6em;text-align:{"left" if i < n_left else "right"}">'
+            f"<bdi>{escape(cell)}</bdi></{tag}>"
+            for i, cell in enumerate(row)
+        )
+        lines.append(f"<tr>{''.join(cells)}</tr>")
+    return f"<table>{''.join(lines)}</table>"
+
+
+def lexicon_html(lexicon: "Lexicon") -> str:
+    """Return a table with each emotion's top terms on a row."""
+    rows = [["emotion", "top terms"]] + [
+        [str(emotion), " · ".join(lexicon.top_terms(emotion, 10, readable=True))]
+        for emotion in lexicon.emotions
+    ]
+    return _BOX.format(f"<p>A lexicon of {len(lexicon):,} terms</p>{_table(rows, 2)}")
+
+
+def explanation_html(explanation: "Explanation", table: list[list[str]], note: str) -> str:
+    """Return the text, shaded by what each part adds to the top emotion, and the table."""
+    text, scores = explanation.text, explanation.scores
+    label = explanation.label
+    top = label if not isinstance(label, list) and label in scores else None
+    top = max(scores, key=scores.__getitem__) if top is None else top
+    changes: defaultdict[int, float] = defaultdict(float, {0: 0.0, len(text): 0.0})
+    for match in explanation.matches:
+        changes[match.start] += match.weights[top]
+        changes[match.end] -= match.weights[top]
+    pieces, level = [], 0.0
+    for start, end in pairwise(sorted(changes)):
+        level += changes[start]
+        pieces.append((escape(text[start:end]), round(level, 9)))
+    strongest = max((abs(level) for _, level in pieces), default=0.0)
+    shaded = "".join(
+        f'<mark title="{level:+.3f}" style="color:inherit;background:rgba('
+        f"{'245,150,0' if level > 0 else '40,120,240'},"
+        f'{0.08 + 0.62 * abs(level) / strongest:.2f})">{piece}</mark>'
+        if level
+        else piece
+        for piece, level in pieces
+    )
+    shown = ", ".join(map(str, label)) if isinstance(label, list) else str(label)
+    return _BOX.format(
+        f'<p dir="auto" style="white-space:pre-wrap;font-size:1.15em">{shaded}</p>'
+        f"<p>Predicted: <b>{escape(shown) or 'no label'}</b>. Orange speaks for "
+        f"{escape(str(top))}, and blue against.</p>{_table(table, 2)}<p>{note}</p>"
+    )

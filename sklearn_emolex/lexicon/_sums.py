@@ -1,0 +1,28 @@
+"""The one scoring routine."""
+
+import numpy as np
+
+from sklearn_emolex import _compiled as c
+from sklearn_emolex._compiled import Array
+
+NO_VALUES = np.zeros(0)
+NO_FLAGS = np.zeros(0, np.uint8)
+
+
+def add_up(
+    columns: Array,
+    values: Array,
+    bounds: Array,
+    weights: Array,
+    *,
+    masses: Array = NO_FLAGS,
+    seen: Array = NO_FLAGS,
+    largest: bool = False,
+) -> tuple[Array, Array]:
+    """Return the scores of sparse rows, and the factor that each entry got."""
+    scores, factors = np.empty((len(bounds) - 1, weights.shape[1])), np.empty(len(columns))
+    if weights.flags.writeable:  # numba would compile the loop a second time for these
+        weights = weights.view()
+        weights.flags.writeable = False
+    c.accumulate(columns, values, bounds, weights, masses, seen, largest, scores, factors)
+    return scores, factors

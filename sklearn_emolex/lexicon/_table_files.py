@@ -1,0 +1,210 @@
+"""Lexicons as tables: ours, users' own, and the published layouts."""
+
+import csv
+import re
+from collections import Counter
+from itertools import filterfalse
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from sklearn_emolex._compiled import Array
+from sklearn_emolex._files import FORMULA_START, replacing
+
+# Each format's layout; None where the file's own cells tell.
+LAYOUTS = {
+    "csv": None,
+    "tsv": None,
+    "wide": "wide",
+    "long": "long",
+    "nrc": "long",
+    "nrc-intensity": "long",
+    "nrc-hashtag": "long",
+    "emosenticnet": "wide",
+    "depechemood": "wide",
+    "wordnet-affect": "folder",
+}
+_STEM = "stem"  # heads the terms of a stemmed lexicon, which must not be stemmed again
+_TERM = {"term", "word", "words", "entry", "concepts", "lemma#pos", _STEM}
+_EMOTION = {"emotion", "label", "category", "affectcategory"}
+_NUMBER = re.compile(r"[+\-−]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+_FORMULA = re.compile(FORMULA_START)
+_Row = tuple[int, list[str]]  # a line's number and its cells
+
+
+class Table(NamedTuple):
+    """Entries and their weights, as a file holds them."""
+
+    entries: list[str]
+    emotions: list[str]
+    weights: Array
+    stemmed: bool = False
+
+
+def write_table(path: Path, table: Table, format: str) -> None:
+    """Write a wide CSV file, or a long TSV file in NRC's style."""
+    terms, emotions, weights, stemmed = table
+    emotions = list(map(_escape, emotions))
+    rows = zip(map(_escape, terms), weights.tolist(), strict=True)
+    first = _STEM if stemmed else "term"
+    # The byte order mark makes Excel read a CSV file as UTF-8.
+    encoding = "utf-8-sig" if format == "csv" else "utf-8"
+    with replacing(path) as draft, draft.open("w", encoding=encoding, newline="") as file:
+        writer = csv.writer(
+            file, delimiter="," if format == "csv" else "\t", lineterminator="\n"
+        )
+        if format == "csv":
+            writer.writerow([first, *emotions])
+            writer.writerows([term, *row] for term, row in rows)
+            return
+        if stemmed or any(map(_is_number, emotions)):
+            writer.writerow([first, "emotion", "weight"])  # NRC has no header
+        for term, row in rows:
+            writer.writerows(zip([term] * len(row), emotions, row, strict=True))
+
+
+def read_table(path: Path, format: str, encoding: str) -> Table:
+    """Read a table. Errors do not name the file."""
+    layout = LAYOUTS[format]
+    if layout == "folder":
+        return _read_folder(path, encoding)
+    rows, width = _split(path.read_text(encoding).split("\n"))
+    # Titles and prose above the table have fewer cells than it has.
+    start = next(i for i, (_, cells) in enumerate(rows) if len(cells) == width)
+    if layout is None:
+        named = _EMOTION & {cell.lower() for cell in rows[start][1]}
+        numbers = sum(all(map(_is_number, cells[1:])) for _, cells in rows[start:])
+        layout = "long" if width == 3 and (named or not numbers) else "wide"
+    if layout == "long":
+        table = _read_long(rows, emotion_first=format == "nrc-hashtag")
+    else:
+        table = _read_wide(rows[start:])
+    if format == "depechemood":
+        table.entries[:] = [re.sub(r"#\w$", "", e).replace("_", " ") for e in table.entries]
+    if not table.entries:
+        raise ValueError("it holds no entries.")
+    return table
+
+
+def _escape(cell: str) -> str:
+    return "'" + cell if _FORMULA.match(cell) else cell
+
+
+def _unescape(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
+
+
+def _is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    cells = line.split(separator)
+    if '"' in line:  # a line at a time, so that a stray quote in prose swallows nothing
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    cells = list(map(str.strip, cells))
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _split(lines: list[str]) -> tuple[list[_Row], int]:
+    """Return the rows that are not empty, and the width of the table."""
+    numbered = [(n, line) for n, line in enumerate(lines, 1) if line.strip(' \t,;|"')]
+
+    def weighted(separator: str) -> list[list[str]]:
+        sample = (_cells(line, separator) for _, line in numbered[-200:])
+        return [cells for cells in sample if len(cells) > 1 and _is_number(cells[-1])]
+
+    # A comma may be a decimal mark, so it is the last resort.
+    separator = max("\t;|,", key=lambda s: len(weighted(s)) * (1 if s == "," else 2))
+    if not (sample := weighted(separator)):
+        raise ValueError(
+            "found no rows that end in a weight, after a comma, a tab or a semicolon."
+        )
+    margin = min(cells.index(next(filter(None, cells))) for cells in sample)
+    rows = [(n, _cells(line, separator)[margin:]) for n, line in numbered]
+    return rows, Counter(map(len, sample)).most_common(1)[0][0] - margin
+
+
+def _weights(rows: list[_Row], width: int, first: int) -> Array:
+    """Read the cells from column ``first`` on."""
+    for line, cells in rows:
+        if len(cells) != width or not all(cells[:first]):
+            raise ValueError(f"line {line} needs {width} cells, all filled: {cells!r:.80}")
+    texts = [cell for _, cells in rows for cell in cells[first:]]
+    joined = " ".join(texts).replace("−", "-")
+    commas = [cell for cell in texts if "," in cell] if "," in joined else []
+    unclear = "." in joined or all(map(_THOUSANDS.fullmatch, commas))
+    if bad := (commas if unclear else []) + list(filterfalse(_NUMBER.fullmatch, texts)):
+        line = rows[texts.index(bad[0]) // (width - first)][0]
+        raise ValueError(
+            f"line {line} has the weight {bad[0]!r}. Write a plain number, with a point "
+            "for decimals and no mark for thousands."
+        )
+    numbers = list(map(float, joined.replace(",", ".").split()))
+    return np.reshape(numbers, (len(rows), width - first))
+
+
+def _read_wide(rows: list[_Row]) -> Table:
+    (line, header), *body = rows
+    first, emotions = header[0].lower(), list(map(_unescape, header[1:]))
+    if not all(emotions) or (all(map(_is_number, emotions)) and first not in {"", *_TERM}):
+        raise ValueError(f"line {line} must be a header that names the emotions.")
+    entries = [_unescape(cells[0]) for _, cells in body if cells]
+    return Table(entries, emotions, _weights(body, len(header), 1), first == _STEM)
+
+
+def _read_long(rows: list[_Row], emotion_first: bool) -> Table:
+    complete = (len(cells) == 3 and _is_number(cells[2]) for _, cells in rows)
+    start = next((i for i, is_data in enumerate(complete) if is_data), None)
+    if start is None:
+        raise ValueError("found no rows of a term, an emotion and a weight.")
+    above, body = rows[start - 1][1] if start else [], rows[start:]
+    values = _weights(body, 3, 2)[:, 0]
+    entries, labels = ([_unescape(cells[i]) for _, cells in body] for i in (0, 1))
+    header = [cell.lower() for cell in above] if len(above) == 3 else ["", ""]
+    if header[0] in _TERM or header[1] in _EMOTION:
+        emotion_first = False
+    elif header[1] in _TERM or header[0] in _EMOTION:
+        emotion_first = True
+    elif set(above[:2]) & (set(entries) if emotion_first else set(labels)):
+        _weights(rows[start - 1 :], 3, 2)  # no header, but a damaged first row
+    elif not emotion_first:  # a full grid is term-first, as NRC's and ours are
+        n_entries, n_labels = len(set(entries)), len(set(labels))
+        emotion_first = n_entries < n_labels and n_entries * n_labels != len(body)
+    if emotion_first:
+        entries, labels = labels, entries
+    return _pivot(entries, labels, values)._replace(stemmed=header[0] == _STEM)
+
+
+def _read_folder(path: Path, encoding: str) -> Table:
+    pairs = [
+        (word.replace("_", " "), file.stem)
+        for file in sorted(path.iterdir())
+        if file.suffix.lower() == ".txt"
+        for line in file.read_text(encoding).splitlines()
+        if re.match(r"\s*\w#\d+\s", line)
+        for word in line.split()[1:]
+    ]
+    if not pairs:
+        raise ValueError("found no files such as anger.txt, with a synset id on each line.")
+    entries, labels = map(list, zip(*pairs, strict=True))
+    return _pivot(entries, labels, np.ones(len(pairs)))
+
+
+def _pivot(entries: list[str], labels: list[str], values: Array) -> Table:
+    folded = [label.casefold() for label in labels]
+    if len(set(zip(entries, folded, strict=True))) == len(
+        set(zip(entries, labels, strict=True))
+    ):
+        spelling = dict(zip(folded[::-1], labels[::-1], strict=True))
+        labels = [spelling[label] for label in folded]  # "Joy" and "joy" are one
+    rows = {entry: i for i, entry in enumerate(dict.fromkeys(entries))}
+    columns = {label: i for i, label in enumerate(dict.fromkeys(labels))}
+    weights = np.full((len(rows), len(columns)), -np.inf)
+    cells = [rows[entry] for entry in entries], [columns[label] for label in labels]
+    np.maximum.at(weights, cells, values)
+    return Table(list(rows), list(columns), np.where(weights == -np.inf, 0.0, weights))

@@ -1,0 +1,87 @@
+"""Documents as a sparse matrix of counts."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import sparse
+
+from sklearn_emolex._compiled import Array
+from sklearn_emolex._work import silent
+from sklearn_emolex.text._analyzer import Analyzer, Batch
+from sklearn_emolex.text._documents import Documents
+from sklearn_emolex.text._settings import TextSettings
+from sklearn_emolex.text._vocabulary import Selection, Vocabulary
+
+
+def stack(batches: Iterable[Batch], vocabulary: Vocabulary) -> sparse.csr_matrix:
+    """Join batches into a matrix with one entry per occurrence."""
+    columns, lengths = [np.zeros(0, np.int32)], [np.zeros(1, np.int64)]
+    for batch in batches:
+        columns.append(batch.columns.copy())  # frees the rest of the batch
+        lengths.append(np.diff(batch.bounds))
+    indices, indptr = np.concatenate(columns), np.concatenate(lengths).cumsum()
+    entries = np.ones(len(indices), np.int32), indices, indptr
+    return sparse.csr_matrix(entries, shape=(len(indptr) - 1, vocabulary.size))
+
+
+def sparse_rows(matrix: sparse.csr_matrix) -> tuple[Array, Array, Array]:
+    """Return a matrix's columns, values and bounds, as the compiled loops take them."""
+    return (
+        np.require(matrix.indices, np.int32, "CW"),
+        np.require(matrix.data, np.float64, "CW"),
+        np.require(matrix.indptr, np.int64, "CW"),
+    )
+
+
+def move_columns(
+    matrix: sparse.csr_matrix, positions: Array, size: int
+) -> sparse.csr_matrix:
+    """Send each column to its position, dropping those at -1."""
+    if not size:
+        return sparse.csr_matrix((matrix.shape[0], 0))
+    indices = positions.astype(np.int32)[matrix.indices]
+    data = matrix.data * (indices >= 0)
+    entries = data, np.maximum(indices, 0, out=indices), matrix.indptr.copy()
+    moved = sparse.csr_matrix(entries, shape=(matrix.shape[0], size))
+    moved.eliminate_zeros()
+    moved.sum_duplicates()
+    return moved
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Counts of every candidate term, so that folds need not read the text again.
+
+    A user's own matrix has no vocabulary and no settings.
+    """
+
+    matrix: sparse.csr_matrix
+    vocabulary: Vocabulary | None = None
+    settings: TextSettings | None = None
+
+    @classmethod
+    def read(
+        cls,
+        documents: Documents,
+        settings: TextSettings,
+        advance: Callable[[int], object] = silent,
+    ) -> "Corpus":
+        """Count the terms of documents."""
+        analyzer = Analyzer(settings)
+        matrix = stack(analyzer.batches(documents, advance=advance), analyzer.vocabulary)
+        matrix.sum_duplicates()
+        return cls(matrix, analyzer.vocabulary, settings)
+
+    def __getitem__(self, rows: Array) -> "Corpus":
+        return replace(self, matrix=self.matrix[rows])
+
+    def select(self) -> Selection:
+        """Return the terms that the settings keep in these documents."""
+        assert self.vocabulary is not None and self.settings is not None
+        matrix = self.matrix
+        documents = np.bincount(matrix.indices, minlength=matrix.shape[1])
+        occurrences = documents
+        if self.settings.n_bigrams:
+            occurrences = np.bincount(matrix.indices, matrix.data, matrix.shape[1])
+        return self.vocabulary.select(self.settings, documents, occurrences)

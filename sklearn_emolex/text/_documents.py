@@ -1,0 +1,123 @@
+"""Reading documents out of the containers that users hold them in."""
+
+from collections.abc import Mapping, Set
+from numbers import Number
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from sklearn_emolex.text._characters import TOKEN_SEPARATOR
+from sklearn_emolex.text._tables import pack
+
+Documents = list[Any]  # strings, or lists of tokens
+_TOKEN_LISTS = (list, tuple, np.ndarray)
+
+
+def to_list(column: Any) -> list[Any]:
+    """Return the items of a sequence or of a NumPy, pandas, polars or Arrow column."""
+    for method in ("to_pylist", "to_list", "tolist"):
+        if hasattr(column, method):
+            return list(getattr(column, method)())
+    return column if isinstance(column, list) else list(column)
+
+
+def is_missing(value: Any) -> bool:
+    """Tell whether a value is None, NaN, or one of pandas' missing values."""
+    if isinstance(value, float | np.floating):
+        return bool(np.isnan(value))
+    return value is None or type(value).__name__ in ("NAType", "NaTType")
+
+
+def column_names(table: Any) -> list[Any] | None:
+    """Return the column names of a data frame or an Arrow table, else None."""
+    names = getattr(table, "column_names", getattr(table, "columns", None))
+    return None if names is None or len(table.shape) != 2 else list(names)
+
+
+def as_documents(X: Any) -> Documents | None:
+    """Return the documents in ``X``, or None if it is a matrix of numbers."""
+    if type(X) is list and X and type(X[0]) is str:
+        return X
+    if sparse.issparse(X):
+        return None
+    if isinstance(X, str | bytes):
+        raise ValueError("X is a single string. Wrap it in a list: [text].")
+    if X is None or isinstance(X, Mapping | Set | Number):
+        raise ValueError(f"X must be a sequence of texts; got {type(X).__name__}.")
+    if not hasattr(X, "shape") and hasattr(X, "__array__") and not hasattr(X, "to_pylist"):
+        X = np.asarray(X)
+    if len(getattr(X, "shape", ())) > 1:
+        return _only_column(X)
+    if isinstance(X, np.ndarray) and X.dtype.kind in "biufc" and not np.isnan(X).any():
+        return None  # scikit-learn explains how to reshape it
+    rows = to_list(X)
+    filled = (row for row in rows if isinstance(row, _TOKEN_LISTS) and len(row))
+    if rows and isinstance(rows[0], _TOKEN_LISTS):
+        if isinstance(next(filled, [""])[0], Number | np.bool_):
+            return None
+        cells = [row[0] for row in rows if isinstance(row, _TOKEN_LISTS) and len(row) == 1]
+        if len(cells) == len(rows) and any(" " in str(cell) for cell in cells):
+            return cells  # a column of texts, not one-token documents
+    return rows
+
+
+def require_documents(X: Any) -> Documents:
+    """Return the documents in ``X``, which must not be a matrix."""
+    documents = as_documents(X)
+    if documents is None:
+        raise ValueError("X must be texts or lists of tokens, but it holds numbers.")
+    return documents
+
+
+def _only_column(table: Any) -> Documents | None:
+    values = np.asarray(table)
+    if values.dtype.kind not in "OUST" or not any(
+        isinstance(cell, (str, bytes, *_TOKEN_LISTS)) for cell in values.flat
+    ):
+        return None
+    if values.shape[1:] != (1,):
+        names = column_names(table) or range(values.shape[1])
+        raise ValueError(
+            f"X has {len(names)} columns ({', '.join(map(repr, names[:10]))}). "
+            "Pick the one that holds the text."
+        )
+    return to_list(values[:, 0])
+
+
+def pack_documents(documents: Documents, start: int, stop: int) -> tuple[str, bool]:
+    """Join some documents, and tell whether they are lists of tokens."""
+    tokenised = isinstance(documents[0], _TOKEN_LISTS)
+    batch = documents[start:stop]
+    try:
+        if tokenised:
+            batch = [join_tokens(tokens) for tokens in batch]
+        return pack(batch), tokenised
+    except TypeError:
+        for row, document in enumerate(documents):
+            _check_document(document, row, tokenised)
+        raise
+
+
+def join_tokens(tokens: Any) -> str:
+    """Join a document's tokens as the scanner expects them."""
+    if not isinstance(tokens, _TOKEN_LISTS):
+        raise TypeError
+    return TOKEN_SEPARATOR.join(tokens)
+
+
+def _check_document(document: Any, row: int, tokenised: bool) -> None:
+    if is_missing(document):
+        raise ValueError(
+            f"The text in row {row} is missing ({document!r}). Drop the row, or fill it "
+            "with an empty string."
+        ) from None
+    if tokenised and isinstance(document, _TOKEN_LISTS):
+        if all(isinstance(token, str) for token in document):
+            return
+    elif not tokenised and isinstance(document, str):
+        return
+    raise ValueError(
+        f"Row {row} is of type {type(document).__name__} ({document!r:.40}). The rows "
+        "must be all strings, or all lists of strings."
+    ) from None
