@@ -11,6 +11,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import ir
+from numba.extending import intrinsic
 from numpy import uint64 as u64
 from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
@@ -30,9 +32,10 @@ NEGATES_PREVIOUS = 16
 GLUED = 32  # a character of a script without spaces
 NEGATED = 64
 ABSORBED = 128  # a later word of a concept's phrase
+LAST = 256  # ends its document
 NEGATOR = NEGATES_NEXT | NEGATES_PREVIOUS
 PUNCTUATION = BREAKS | ENDS_CLAUSE
-ROLE_BITS = 8
+ROLE_BITS = 9
 REACH_AHEAD, REACH_BACK = 3, 2  # words that a negator reaches
 
 # What ``emit`` may add to a vocabulary.
@@ -45,11 +48,15 @@ NO_EXTRA, EXTRA_PRESENCE, EXTRA_SHARES = range(3)
 PADDING = 16  # bytes after a buffer's end, since we read eight at a time
 _INLINE = 11  # a key of up to this many bytes fits whole in its slot
 _LOW_BYTES = np.array([(1 << 8 * n) - 1 for n in range(9)], dtype=np.uint64)
-_ONES = 0x0101010101010101
+_AHEAD = 32  # how many items early their memory is asked for
+_PLAIN = np.array([bytes([byte]).isalnum() for byte in range(256)])  # in ASCII
+
+
+_intrinsic: Callable[[Any], Callable[..., Any]] = intrinsic  # it drops the first parameter
 
 
 def _compiled(function: _Function) -> _Function:
-    options = {"nogil": True, "error_model": "numpy"}
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
     try:
         return cast(_Function, numba.njit(function, cache=True, **options))
     except RuntimeError:  # neither the install folder nor the user's cache is writable
@@ -60,6 +67,47 @@ def _inlined(function: _Function) -> _Function:
     return cast(_Function, numba.njit(function, forceinline=True))
 
 
+@_intrinsic
+def _prefetch(context: Any, address: Any) -> Any:
+    """Start loading an address into the cache. Waiting for memory is our largest cost."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        pointer = builder.inttoptr(
+            arguments[0], context.get_value_type(numba.types.voidptr)
+        )
+        values = [pointer, *map(ir.IntType(32), (0, 3, 1))]  # to read, to keep, as data
+        kind = ir.FunctionType(ir.VoidType(), [value.type for value in values])
+        builder.call(builder.module.declare_intrinsic("llvm.prefetch", fnty=kind), values)
+
+    return numba.void(numba.uintp), build
+
+
+@_inlined
+def _fetch(array: Array, row: Any, byte: int = 0) -> None:
+    _prefetch(array.ctypes.data + u64(row) * u64(array.strides[0]) + u64(byte))
+
+
+@_inlined
+def _fetch_row(table: Array, columns: Array, p: int) -> None:
+    """Ask for the row that ``columns`` will need a little after item ``p``."""
+    row = columns[u64(min(p + _AHEAD, len(columns) - 1))]
+    _fetch(table, row)
+    _fetch(table, row, table.strides[0] // 2)
+    _fetch(table, row, table.strides[0] - 1)
+
+
+@_intrinsic
+def _borrowed(context: Any, array: Any) -> Any:
+    """View an argument without the reference count that each helper's call would update."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        field = context.data_model_manager[array].get_field_position("meminfo")
+        null = arguments[0].type.elements[field](None)
+        return builder.insert_value(arguments[0], null, field)
+
+    return array(array), build
+
+
 @_inlined
 def _eights(data: Array) -> Array:
     """View bytes so that item ``i`` holds the eight that start at ``i``."""
@@ -67,7 +115,7 @@ def _eights(data: Array) -> Array:
 
 
 @_inlined
-def _character(eight: Any) -> tuple[int, int]:
+def _character(eight: Any) -> tuple[Any, int]:
     """Return the first code point in eight bytes of UTF-8, and its width."""
     x = np.int64(eight)
     if not x & 0x80:
@@ -81,32 +129,20 @@ def _character(eight: Any) -> tuple[int, int]:
 
 
 @_inlined
-def _ascii_run(eight: Any) -> int:
-    """Count the ASCII letters and digits that lead eight bytes, with no branch."""
-    low = eight & u64(0x7F * _ONES)
-    lower = low | u64(0x20 * _ONES)
-    letters = (lower + u64(0x1F * _ONES)) & ~(lower + u64(0x05 * _ONES))
-    digits = (low + u64(0x50 * _ONES)) & ~(low + u64(0x46 * _ONES))
-    others = (~(letters | digits) | eight) & u64(0x80 * _ONES)
-    before = ((others - u64(1)) & ~others) >> u64(7) & u64(_ONES)
-    return np.int64(before * u64(_ONES) >> u64(56))
-
-
-@_inlined
 def _in_address(byte: Any) -> bool:
-    return _ascii_run(u64(byte)) > 0 or byte in (43, 45, 46, 95)  # + - . _
+    return _PLAIN[byte] or byte in (43, 45, 46, 64, 95)  # + - . @ _
 
 
 @_inlined
-def _starts_link(data: Array, start: int, end: int) -> bool:
+def _starts_link(data: Array, start: int, end: int) -> Any:
     """Tell whether the word at ``start:end`` opens a link or an e-mail address."""
     if data[end] == 58:  # scheme://
         return data[end + 1] == 47 and data[end + 2] == 47
-    if end - start == 3 and data[end] == 46 and _ascii_run(u64(data[end + 1])):
-        if data[start] | 32 == data[start + 1] | 32 == data[start + 2] | 32 == 119:
-            return True  # www.
+    www = data[start] | 32 == data[start + 1] | 32 == data[start + 2] | 32 == 119
+    if www and end - start == 3 and data[end] == 46 and _PLAIN[data[end + 1]]:
+        return True
     i, dot, at = end, -9, -1
-    while i < end + 64 and (_in_address(data[i]) or data[i] == 64):
+    while i < end + 64 and _in_address(data[i]):
         at = i if data[i] == 64 else at
         dot = i if data[i] == 46 and 97 <= data[i + 1] <= 122 else dot
         i += 1
@@ -121,17 +157,24 @@ def scan(data: Array, classes: Array, faces: Array, spans: Array, bounds: Array)
     or a user's name leaves an empty token. With no ``faces`` (emoticons), the text is
     taken as tokenised, and ``classes`` alone divides it.
     """
+    data = _borrowed(data)
     eights = _eights(data)
     size = len(data) - PADDING
-    i = n = documents = 0
+    # Listing the bytes that are not plain takes no branch, and finds most words' ends.
+    stops, n = np.empty(size + 1, np.int32), 0
+    for i in range(size):
+        stops[u64(n)] = i
+        n += not _PLAIN[data[u64(i)]]
+    i = n = stop = documents = 0
+    spaced = classes[32] == SPACE
     while i < size:
+        while stops[u64(stop)] < i:
+            stop += 1
+        while spaced and data[u64(stops[u64(stop)])] == 32:
+            spans[u64(n), 0], spans[u64(n), 1] = i, stops[u64(stop)]
+            n += stops[u64(stop)] > i
+            i, stop = stops[u64(stop)] + 1, stop + 1
         start = i
-        run = _ascii_run(eights[u64(i)])
-        if run and data[u64(i + run)] == 32 and classes[32] == SPACE:  # the usual case
-            spans[u64(n), 0], spans[u64(n), 1] = i, i + run
-            n += 1
-            i += run + 1
-            continue
         code, width = _character(eights[u64(i)])
         kind = classes[u64(code)]
         i += width
@@ -143,20 +186,14 @@ def scan(data: Array, classes: Array, faces: Array, spans: Array, bounds: Array)
             continue
         hidden = False
         if kind == LETTER:
+            i = max(i, stops[u64(stop)])
             while True:
-                run = _ascii_run(eights[u64(i)])
-                i += run
                 code, width = _character(eights[u64(i)])
                 kind = classes[u64(code)]
-                while kind <= MARK and code > 127:
-                    i += width
-                    code, width = _character(eights[u64(i)])
-                    kind = classes[u64(code)]
-                if kind == APOSTROPHE:
-                    kind = classes[_character(eights[i + width])[0]]
-                    if kind != LETTER:
-                        break
-                if kind > MARK:
+                if kind > MARK and not (
+                    kind == APOSTROPHE
+                    and classes[_character(eights[i + width])[0]] == LETTER
+                ):
                     break
                 i += width
             if code != 32 and len(faces) and data[i + 1] > 32 and 42 < code < 96:
@@ -269,6 +306,20 @@ def _home(head: Any, tag: Any, seed: Any) -> Any:
 
 
 @_inlined
+def _key(eights: Array, start: int, end: int, seed: int) -> tuple[Any, Any, Any]:
+    """Return a string's head, tag and first slot."""
+    length = end - start
+    head = eights[u64(start)] & _LOW_BYTES[u64(min(length, 8))]
+    tag = eights[u64(start + 8)] & _LOW_BYTES[u64(min(max(length - 8, 0), 3))]
+    if length > _INLINE:
+        for k in range(8, length, 8):
+            more = eights[u64(start + min(k, length - 8))]
+            tag = _home(more, tag, u64(seed)) & u64(0xFFFFFF)
+    tag |= u64(min(length, 255)) << u64(24)
+    return head, tag, _home(head, tag, u64(seed))
+
+
+@_inlined
 def _probe(slots: Array, head: Any, tag: Any, slot: Any) -> Any:
     """Return the first slot from ``slot`` on that is empty or holds head and tag."""
     mask = u64(len(slots) - 1)
@@ -279,12 +330,12 @@ def _probe(slots: Array, head: Any, tag: Any, slot: Any) -> Any:
 
 
 @_inlined
-def _number(slots: Array, slot: Any) -> int:
+def _number(slots: Array, slot: Any) -> Any:
     return np.int64(slots[slot, 1] & u64(0xFFFFFFFF)) - 1
 
 
 @_inlined
-def _pair(slots: Array, seed: Any, node: int, word: int, size: int, add: bool) -> int:
+def _pair(slots: Array, seed: Any, node: int, word: int, size: int, add: bool) -> Any:
     """Return the number of a pair: ``size`` if it was just added, -1 if absent."""
     head = u64(node) << u64(32) | u64(word)
     slot = _probe(slots, head, u64(0), _home(head, u64(0), seed))
@@ -315,19 +366,22 @@ def intern(
     add: bool,
     numbers: Array,
 ) -> int:
-    """Number the strings at ``spans``, and return the table's new size."""
-    eights, stored = _eights(data), _eights(store)
-    for t in range(len(spans)):
-        start = np.int64(spans[t, 0])
-        length = spans[t, 1] - start
-        head = eights[u64(start)] & _LOW_BYTES[u64(min(length, 8))]
-        tag = eights[u64(start + 8)] & _LOW_BYTES[u64(min(max(length - 8, 0), 3))]
-        if length > _INLINE:
-            for k in range(8, length, 8):
-                more = eights[u64(start + min(k, length - 8))]
-                tag = _home(more, tag, u64(seed)) & u64(0xFFFFFF)
-        tag |= u64(min(length, 255)) << u64(24)
-        slot = _probe(slots, head, tag, _home(head, tag, u64(seed)))
+    """Give the strings at ``spans`` numbers, and return the table's new size."""
+    eights, stored = _eights(_borrowed(data)), _eights(_borrowed(store))
+    slots, pending = _borrowed(slots), np.empty((_AHEAD, 3), np.uint64)
+    # A key is hashed _AHEAD turns before it is looked up, while its slot loads.
+    for t in range(-_AHEAD, len(spans)):
+        turn = u64(t + _AHEAD) % u64(_AHEAD)
+        head, tag, slot = pending[turn, 0], pending[turn, 1], pending[turn, 2]
+        if t + _AHEAD < len(spans):
+            key = _key(eights, spans[u64(t + _AHEAD), 0], spans[u64(t + _AHEAD), 1], seed)
+            pending[turn, 0], pending[turn, 1], pending[turn, 2] = key
+            _fetch(slots, key[2] & u64(len(slots) - 1))
+        if t < 0:
+            continue
+        start = np.int64(spans[u64(t), 0])
+        length = spans[u64(t), 1] - start
+        slot = _probe(slots, head, tag, slot)
         while length > _INLINE and slots[slot, 1]:  # the tag is a hash: compare bytes
             at = offsets[u64(_number(slots, slot))]
             same = offsets[u64(_number(slots, slot) + 1)] - at - 1 == length
@@ -344,7 +398,7 @@ def intern(
             size += 1
             offsets[size] = at + length + 1
             slots[slot, 0], slots[slot, 1] = head, tag << u64(32) | u64(size)
-        numbers[t] = _number(slots, slot)
+        numbers[u64(t)] = _number(slots, slot)
     return size
 
 
@@ -358,7 +412,7 @@ def intern_pairs(
     add: bool,
     numbers: Array,
 ) -> int:
-    """Number each node followed by a word, and return the table's new size."""
+    """Give each node and next word a number, and return the table's new size."""
     for t in range(len(nodes)):
         numbers[t] = _pair(slots, u64(seed), nodes[t], words[t], size, add)
         size += numbers[t] == size
@@ -379,43 +433,38 @@ def mark(
     meanings: Array,
 ) -> Array:
     """Return the tokens' codes, with concepts replaced and negated words marked."""
-    units = np.empty(len(tokens), np.int64)
-    roles = 0
+    units, concepts = np.empty(len(tokens), np.int64), _borrowed(concepts)
     for t in range(len(tokens)):
         units[t] = codes[u64(tokens[t])]
-        roles |= units[t]
-    for d in range(len(bounds) - 1 if len(meanings) or roles & NEGATOR else 0):
-        reach = 0
-        for t in range(bounds[d], bounds[d + 1]):
-            node, last = 2 * (units[u64(t)] >> ROLE_BITS), -1
-            if node < len(meanings) and not units[t] & ABSORBED:
-                meaning = 0
-                for j in range(t + 1, bounds[d + 1] + 1):  # the longest match wins
-                    if meanings[node]:
-                        meaning, last = meanings[node], j
-                    if j == bounds[d + 1]:
-                        break
-                    word = units[j] >> ROLE_BITS
-                    node = 2 * _pair(concepts, u64(seed), node, word, 0, False) + 1
-                    if node < 0:
-                        break
-                for j in range(t, last):
-                    units[j] = meaning - 1 if j == t else DROPPED | ABSORBED
-            unit = units[u64(t)]
-            if not (reach | unit & NEGATOR) or unit & ABSORBED:
-                continue
-            if unit & NEGATES_PREVIOUS:
-                reach = REACH_BACK
-                for j in range(t - 1, bounds[d] - 1, -1):
-                    if not reach or units[j] & (ENDS_CLAUSE | NEGATOR):
-                        break
-                    units[j] |= NEGATED
-                    reach -= not units[j] & ABSORBED
-            if unit & (ENDS_CLAUSE | NEGATOR):
-                reach = REACH_AHEAD if unit & NEGATES_NEXT else 0
-            else:
-                units[t] |= NEGATED
-                reach -= 1
+    for end in bounds:
+        if end:
+            units[end - 1] |= LAST
+    for t in range(len(units) if len(meanings) else 0):
+        node, meaning, last = 2 * (units[t] >> ROLE_BITS), 0, -1
+        if node >= len(meanings) or units[t] & ABSORBED:
+            continue
+        for j in range(t, len(units)):  # the longest match wins
+            if meanings[node]:
+                meaning, last = meanings[node], j
+            if units[j] & LAST:
+                break
+            word = units[j + 1] >> ROLE_BITS
+            node = 2 * _pair(concepts, u64(seed), node, word, 0, False) + 1
+            if node < 0:
+                break
+        for j in range(t, last + 1):
+            units[j] = units[j] & LAST | (meaning - 1 if j == t else DROPPED | ABSORBED)
+    for t in range(len(units)):
+        if units[t] & NEGATOR:
+            ahead = units[t] & NEGATES_NEXT
+            step, reach = (1, REACH_AHEAD) if ahead else (-1, REACH_BACK)
+            j = t + step
+            while reach and j >= 0 and not units[min(j, j - step)] & LAST:
+                if units[j] & (ENDS_CLAUSE | NEGATOR):
+                    break
+                units[j] |= NEGATED
+                reach -= not units[j] & ABSORBED
+                j += step
     return units
 
 
@@ -439,14 +488,41 @@ def emit(
     The rows of ``found`` get each term's column, first token and last token.
     ``columns`` maps a key to its column plus 1, and ``keys`` maps back.
     """
-    n = 0
+    phrases, columns, n = _borrowed(phrases), _borrowed(columns), 0
     for d in range(len(bounds) - 1):
         for t in range(bounds[d], bounds[d + 1]):
+            soon = units[u64(min(t + _AHEAD, len(units) - 1))] >> ROLE_BITS
+            _fetch(columns, 4 * soon)
             roles = units[u64(t)]
-            if roles & DROPPED:
+            key = 4 * (roles >> ROLE_BITS) + (roles & NEGATED > 0)
+            column = columns[u64(key)] if not roles & DROPPED else -1
+            if not column and add & ADD_WORDS:
+                keys[n_columns] = key
+                column = columns[key] = n_columns = n_columns + 1
+            found[0, u64(n)], found[1, u64(n)], found[2, u64(n)] = column - 1, t, t
+            n += column > 0
+            if longest == 1:
                 continue
-            node, last, may_add = 2 * (roles >> ROLE_BITS), t, add & ADD_WORDS
-            for length in range(1, longest + 1):
+            before = units[u64(min(t + _AHEAD - 1, len(units) - 1))] >> ROLE_BITS
+            home = _home(u64(2 * before) << u64(32) | u64(soon), u64(0), u64(seed))
+            _fetch(phrases, home & u64(len(phrases) - 1))
+            node, last = key >> 1, t
+            for _ in range(0 if roles & (DROPPED | BREAKS) else longest - 1):
+                last += 1
+                while last < bounds[d + 1] and units[u64(last)] & 3 == DROPPED:
+                    last += 1
+                if last == bounds[d + 1] or units[u64(last)] & BREAKS:
+                    break
+                unit = units[u64(last)]
+                may_add = add & ADD_PAIRS or (
+                    add & ADD_GLUED_PAIRS and roles & unit & GLUED
+                )
+                word = unit >> ROLE_BITS
+                phrase = _pair(phrases, u64(seed), node, word, n_phrases, may_add > 0)
+                if phrase < 0:
+                    break
+                n_phrases += phrase == n_phrases
+                node, roles = 2 * phrase + 1, roles | unit
                 # A phrase that holds its negator says so itself.
                 key = 2 * node + (roles & (NEGATED | NEGATOR) == NEGATED)
                 column = columns[u64(key)]
@@ -455,22 +531,6 @@ def emit(
                     column = columns[key] = n_columns = n_columns + 1
                 found[0, u64(n)], found[1, u64(n)], found[2, u64(n)] = column - 1, t, last
                 n += column > 0
-                if length == longest or roles & BREAKS:
-                    break
-                last += 1
-                while last < bounds[d + 1] and units[u64(last)] & 3 == DROPPED:
-                    last += 1
-                if last == bounds[d + 1] or units[u64(last)] & BREAKS:
-                    break
-                unit = units[u64(last)]
-                glued = add & ADD_GLUED_PAIRS and roles & unit & GLUED
-                may_add = add & ADD_PAIRS or glued
-                word = unit >> ROLE_BITS
-                phrase = _pair(phrases, u64(seed), node, word, n_phrases, may_add > 0)
-                if phrase < 0:
-                    break
-                n_phrases += phrase == n_phrases
-                node, roles = 2 * phrase + 1, roles | unit
         found_bounds[d + 1] = n
     return n_phrases, n_columns
 
@@ -509,6 +569,7 @@ def tally(
             strength = weight * strengths[at] if n_labels else 0.0
             stamp = row * n_emotions + k + 1.0
             for p in range(start, end):
+                _fetch_row(table, columns, p)
                 term = u64(columns[u64(p)])
                 value = values[u64(p)] if len(values) else 1.0
                 new = table[term, LAST_SEEN] != stamp
@@ -531,20 +592,21 @@ def accumulate(
     weights: Array,
     masses: Array,
     seen: Array,
-    largest: bool,
     scores: Array,
     factors: Array,
 ) -> None:
-    """Add up, or take the ``largest`` of, the weights of each document's terms.
+    """Add up the weights of each document's terms.
 
     With ``seen``, a zeroed scratch array, a term counts once in a document. With
     ``masses``, scores are divided by the root of the terms' total mass. ``factors``
     gets what each entry's weights were multiplied by.
     """
+    last = weights.shape[1] - 1
     for d in range(len(bounds) - 1):
         start, end = bounds[d], bounds[d + 1]
         mass = 0.0
         for p in range(start, end):
+            _fetch_row(weights, columns, p)
             term = u64(columns[u64(p)])
             factor = values[u64(p)] if len(values) else 1.0
             if len(seen):
@@ -559,12 +621,15 @@ def accumulate(
                 factors[u64(p)] *= scale
                 if len(seen):
                     seen[u64(columns[u64(p)])] = 0
-        for e in range(weights.shape[1]):
-            score = -np.inf if largest and end > start else 0.0
+        for e in range(0, last + 1, 3):  # three sums at a time, each in a register
+            i, j, k = u64(e), u64(min(e + 1, last)), u64(min(e + 2, last))
+            x = y = z = 0.0
             for p in range(start, end):
-                weight = weights[u64(columns[u64(p)]), e]
-                score = max(score, weight) if largest else score + weight * factors[u64(p)]
-            scores[d, e] = score
+                term, factor = u64(columns[u64(p)]), factors[u64(p)]
+                x += weights[term, i] * factor
+                y += weights[term, j] * factor
+                z += weights[term, k] * factor
+            scores[d, i], scores[d, j], scores[d, k] = x, y, z
 
 
 @_compiled

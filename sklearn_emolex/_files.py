@@ -1,6 +1,7 @@
 """Writing files safely."""
 
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterator
@@ -8,7 +9,17 @@ from contextlib import contextmanager
 from pathlib import Path
 
 # A spreadsheet runs a cell that starts with one of these, unless an apostrophe leads it.
-FORMULA_START = r"'*[=+\-@\t\r]"
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def as_text(cell: str) -> str:
+    """Escape a cell so that a spreadsheet shows it, and does not run it."""
+    return "'" + cell if _FORMULA.match(cell) else cell
+
+
+def from_text(cell: str) -> str:
+    """Undo :func:`as_text`."""
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 
 @contextmanager

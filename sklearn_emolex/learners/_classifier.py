@@ -13,11 +13,11 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sklearn_emolex._compiled import Array
-from sklearn_emolex.learners.discriminative._calibration import calibrated
-from sklearn_emolex.learners.discriminative._learner import DiscriminativeLexiconLearner
 from sklearn_emolex.learners._estimator import LexiconEstimator
 from sklearn_emolex.learners._learner import LexiconLearner
 from sklearn_emolex.learners._targets import LABELS, Targets
+from sklearn_emolex.learners.discriminative._calibration import calibrated
+from sklearn_emolex.learners.discriminative._learner import DiscriminativeLexiconLearner
 from sklearn_emolex.lexicon._decision import NEUTRAL, Decision
 from sklearn_emolex.lexicon._lexicon import Lexicon
 from sklearn_emolex.text._documents import as_documents, column_names
@@ -99,7 +99,7 @@ class KeywordSpottingClassifier(LexiconEstimator):
     def _fit(self, X: Any, y: Any, sample_weight: Any, transform: bool) -> Array | None:
         self._check_parameters()
         self._reset()
-        vars(self).pop("_rule", None)
+        self.__dict__.pop("_rule", None)
         if (ready := self._ready()) is not None:
             self._adopt(self._with_fallback(self._suited(ready, y, sample_weight)))
             self._copy_inputs(self.lexicon)
@@ -136,7 +136,7 @@ class KeywordSpottingClassifier(LexiconEstimator):
         unset = {
             f.name
             for f in fields(LexiconEstimator)
-            if np.isscalar(v := shared[f.name]) and v == f.default or v is None
+            if (np.isscalar(v := shared[f.name]) and v == f.default) or v is None
         }
         own = {"features", "include_neutral"}  # these shape our own transform
         return learner.set_params(
@@ -176,8 +176,8 @@ class KeywordSpottingClassifier(LexiconEstimator):
             lexicon.decision.classes.tolist()
         ):
             raise ValueError(
-                f"No label of y, {list(targets.emotions)}, is among the lexicon's emotions, "
-                f"{list(lexicon.emotions)}. Match them with lexicon.rename."
+                f"No label of y, {list(targets.emotions)}, is among the lexicon's "
+                f"emotions, {list(lexicon.emotions)}. Match them with lexicon.rename."
             )
         if targets.kind != LABELS and column_names(y) is not None:
             lexicon = lexicon.select(emotions=targets.emotions)

@@ -54,8 +54,8 @@ class IncrementalLearner(LexiconLearner):
                     self._count(data, self._targets(y, size, sample_weight, classes))
                 )
         except Exception:
-            vars(self).clear()
-            vars(self).update(before)
+            self.__dict__.clear()
+            self.__dict__.update(before)
             raise
         return self
 
@@ -68,7 +68,7 @@ class IncrementalLearner(LexiconLearner):
         self._check_incremental()
         if other._counts:
             self._absorb(other._counts if self._counts else deepcopy(other._counts))
-            vars(self).update(
+            self.__dict__.update(
                 {k: v for k, v in vars(other).items() if k in _INPUT_ATTRIBUTES}
             )
         return self
@@ -83,7 +83,7 @@ class IncrementalLearner(LexiconLearner):
         counts = self._counts or counts
         inputs = {k: v for k, v in vars(self).items() if k in _INPUT_ATTRIBUTES}
         self._reset()
-        vars(self).update(inputs, _counts=counts)
+        self.__dict__.update(inputs, _counts=counts)
 
     def _reset(self) -> None:
         super()._reset()
@@ -101,7 +101,7 @@ class IncrementalLearner(LexiconLearner):
         return lexicon
 
     def __sklearn_is_fitted__(self) -> bool:
-        return bool(self._counts)
+        return bool(self._counts) or "lexicon_" in vars(self)
 
     if not TYPE_CHECKING:  # or any misspelt attribute would pass
 

@@ -65,7 +65,8 @@ class Counts:
         """Count the rows of a matrix."""
         self = cls(targets.tally(), extra, corpus.vocabulary, corpus.settings)
         self.table = grown(self.table, corpus.matrix.shape[1])
-        c.tally(*sparse_rows(corpus.matrix), 0, *self._arguments(targets), self.table)
+        columns, values, bounds = sparse_rows(corpus.matrix)
+        c.tally(columns, values, bounds, 0, *self._arguments(targets), self.table)
         return self
 
     def add(self, batches: Iterable[Batch], targets: Targets) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
+import joblib
 import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
@@ -12,11 +13,11 @@ from sklearn.metrics import accuracy_score
 from sklearn.utils import Bunch, Tags
 from sklearn.utils.validation import check_non_negative, validate_data
 
-from sklearn_emolex._options import check_option
 from sklearn_emolex._compiled import Array
-from sklearn_emolex._ranks import reciprocal_ranks
+from sklearn_emolex._measures import reciprocal_ranks
+from sklearn_emolex._options import check_option
 from sklearn_emolex._work import in_threads, progress, row_ranges
-from sklearn_emolex.learners._targets import RATINGS, Targets, read_targets
+from sklearn_emolex.learners._targets import RATINGS, Targets, emotion_table, read_targets
 from sklearn_emolex.lexicon._decision import Decision
 from sklearn_emolex.lexicon._explanation import Explanation
 from sklearn_emolex.lexicon._lexicon import Lexicon
@@ -120,7 +121,7 @@ class LexiconEstimator(ClassifierMixin, TransformerMixin, BaseEstimator):
         return self._decision().rank(self._scores(X))
 
     def explain(self, X: Any) -> Any:
-        """Return a list with each text's :class:`Explanation`; for one string, just that."""
+        """Return each text's :class:`Explanation` in a list; for one string, just it."""
         documents, decision = (
             self._texts([X] if isinstance(X, str) else X),
             self._decision(),
@@ -150,12 +151,18 @@ class LexiconEstimator(ClassifierMixin, TransformerMixin, BaseEstimator):
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the accuracy or, for ratings, the mean reciprocal rank."""
         decision, scores = self._decision(), self._scores(X)
-        y = align_columns(y, decision.emotions)
-        if np.ndim(y) < 2 or np.shape(y)[1] == 1 or decision.multilabel:
+        if np.ndim(y) < 2 or np.shape(y)[1] == 1:
             return float(
                 accuracy_score(y, decision.predict(scores), sample_weight=sample_weight)
             )
-        targets = read_targets(y, len(scores), sample_weight, RATINGS)
+        table = emotion_table(y, decision.emotions, len(scores))
+        if decision.multilabel:
+            return float(
+                accuracy_score(
+                    table > 0, decision.predict(scores), sample_weight=sample_weight
+                )
+            )
+        targets = read_targets(table, len(scores), sample_weight, RATINGS)
         rated = targets.dense.any(axis=1)
         ranks = reciprocal_ranks(targets.dense[rated], scores[rated])
         return float(np.average(ranks, weights=targets.weights[rated]))
@@ -191,6 +198,10 @@ class LexiconEstimator(ClassifierMixin, TransformerMixin, BaseEstimator):
         tags.classifier_tags.multi_label = hasattr(self, "predict_proba")
         tags.classifier_tags.poor_score = True  # on the checks' data, which are not counts
         return tags
+
+    def __dask_tokenize__(self) -> str:
+        # Dask would tell dataclasses apart by their parameters alone, not by their fit.
+        return str(joblib.hash(self))
 
     def _defaults(self) -> dict[str, Callable[[], Any]]:
         """Return what None stands for in the parameters that are estimators."""
@@ -286,17 +297,3 @@ class LexiconEstimator(ClassifierMixin, TransformerMixin, BaseEstimator):
         if not size and classes is None:
             raise ValueError("X holds no documents.")
         return read_targets(y, size, sample_weight, self.target, classes)
-
-
-def align_columns(y: Any, emotions: tuple[Any, ...]) -> Any:
-    """Put a frame's columns in the order of ``emotions``, and return it as an array."""
-    names = column_names(y)
-    if sparse.issparse(y):
-        return y.toarray()
-    if names is None or len(names) == 1 or emotions == tuple(range(len(names))):
-        return y if hasattr(y, "__len__") and names is None else np.asarray(y)
-    if set(names) != set(emotions):
-        raise ValueError(
-            f"y has the columns {names}, but the emotions are {list(emotions)}."
-        )
-    return np.asarray(y)[:, [names.index(emotion) for emotion in emotions]]

@@ -31,4 +31,4 @@ def folds(cv: Any, targets: Targets) -> list[tuple[Array, Array]]:
 
 def can_learn(targets: Targets) -> bool:
     """Tell whether a fold holds two emotions."""
-    return np.count_nonzero(targets.tally().totals) > 1
+    return bool(np.count_nonzero(targets.tally().totals) > 1)

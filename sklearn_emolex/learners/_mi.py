@@ -5,8 +5,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from sklearn_emolex._options import check_option
 from sklearn_emolex._compiled import EXTRA_PRESENCE, Array
+from sklearn_emolex._options import check_option
 from sklearn_emolex.learners._counting import CountingLearner
 from sklearn_emolex.learners._counts import TermCounts
 

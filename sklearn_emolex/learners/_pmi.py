@@ -26,19 +26,19 @@ class PMILexiconLearner(CountingLearner):
     smoothing : float, default=1.0
         Occurrences added to each term, shared between f(w, e) and f(w, ¬e) as f(e) is to
         f(¬e). That draws a rare term's weight towards 0 in every emotion.
-    association : {"positive", "any"}, default="positive"
-        Whether negative weights become 0, or stay.
+    association : {"any", "positive"}, default="any"
+        Whether negative weights stay, or become 0.
 
     Examples
     --------
     >>> from sklearn_emolex import PMILexiconLearner
     >>> model = PMILexiconLearner(smoothing=2)
     >>> model.fit(["so glad", "so livid"], ["joy", "anger"]).lexicon_["glad"]
-    {'anger': 0.0, 'joy': 1.0}
+    {'anger': -1.0, 'joy': 1.0}
     """
 
     smoothing: float = 1.0
-    association: str = "positive"
+    association: str = "any"
 
     def _check_parameters(self) -> None:
         super()._check_parameters()

@@ -8,7 +8,6 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import check_random_state, check_scalar
 
-from sklearn_emolex._compiled import Array
 from sklearn_emolex._extras import require
 from sklearn_emolex._work import progress
 from sklearn_emolex.learners._counts import Counts

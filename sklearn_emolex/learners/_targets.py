@@ -1,6 +1,7 @@
 """Labels, label indicators and ratings, in one form."""
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Real
@@ -10,8 +11,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.exceptions import DataConversionWarning
 
-from sklearn_emolex._options import check_option
 from sklearn_emolex._compiled import Array
+from sklearn_emolex._options import check_option
 from sklearn_emolex.lexicon._decision import SHARE, Decision
 from sklearn_emolex.text._documents import column_names, is_missing, to_list
 
@@ -123,7 +124,8 @@ def read_targets(
         )
     if getattr(y, "shape", ())[1:] == (1,):
         warnings.warn(
-            "A column-vector y was passed when a 1d array was expected. It is read as labels.",
+            "A column-vector y was passed when a 1d array was expected. It is read as "
+            "labels.",
             DataConversionWarning,
             stacklevel=4,
         )
@@ -138,6 +140,27 @@ def read_targets(
     return Targets(kind, emotions, matrix, _read_weights(sample_weight, size))
 
 
+def emotion_table(y: Any, emotions: Sequence[Any], size: int) -> Array:
+    """Return ``y`` with a column for each of ``emotions``, matched by name if it can be."""
+    targets, numbered = read_targets(y, size), tuple(range(len(emotions)))
+    if (
+        targets.kind != LABELS
+        and numbered in (targets.emotions, tuple(emotions))
+        and len(targets.emotions) == len(emotions)
+    ):
+        return targets.dense
+    if not set(targets.emotions) <= set(emotions) or (
+        targets.kind != LABELS and len(targets.emotions) != len(emotions)
+    ):
+        raise ValueError(
+            f"y has the emotions {list(targets.emotions)}, but the estimator has "
+            f"{list(emotions)}."
+        )
+    table = np.zeros((size, len(emotions)))
+    table[:, [emotions.index(emotion) for emotion in targets.emotions]] = targets.dense
+    return table
+
+
 def _read_labels(y: Any, classes: Any) -> tuple[tuple[Any, ...], sparse.csr_matrix]:
     labels = to_list(y)
     try:
@@ -149,7 +172,8 @@ def _read_labels(y: Any, classes: Any) -> tuple[tuple[Any, ...], sparse.csr_matr
     }:
         row = next(i for i, label in enumerate(labels) if label in bad)
         raise ValueError(
-            f"The label in row {row} is missing ({labels[row]!r}): y contains NaN, None or an empty string. Drop that row."
+            f"The label in row {row} is missing ({labels[row]!r}): y contains NaN, "
+            "None or an empty string. Drop that row."
         )
     distinct.update(() if classes is None else to_list(classes))
     distinct = {x.item() if isinstance(x, np.generic) else x for x in distinct}

@@ -10,8 +10,8 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_scalar
 
-from sklearn_emolex._options import check_option
 from sklearn_emolex._compiled import Array
+from sklearn_emolex._options import check_option
 from sklearn_emolex.learners._counting import CountingLearner
 from sklearn_emolex.learners._counts import Counts, TermCounts
 from sklearn_emolex.learners._folds import can_learn, folds
@@ -106,7 +106,8 @@ class UMMLexiconLearner(LanguageModelsMixin, CountingLearner):
             if np.abs(model - previous).sum() < self.tol:
                 return model, step
         warnings.warn(
-            f'EM did not converge in {self.max_iter} steps. Raise max_iter, or use solver="exact".',
+            f"EM did not converge in {self.max_iter} steps. Raise max_iter, or use "
+            'solver="exact".',
             ConvergenceWarning,
             stacklevel=2,
         )
@@ -120,10 +121,11 @@ class UMMLexiconLearner(LanguageModelsMixin, CountingLearner):
         given = self.mixture_weight
         values = np.ravel(list(given.values()) if isinstance(given, Mapping) else given)
         if not self._held_out() and not all(
-            isinstance(v, Real) and 0 < v <= 1 for v in values
+            isinstance(v, Real) and 0 < float(v) <= 1 for v in values
         ):
             raise ValueError(
-                f'mixture_weight must be above 0 and at most 1, or "likelihood"; got {given!r}.'
+                f'mixture_weight must be above 0 and at most 1, or "likelihood"; '
+                f"got {given!r}."
             )
 
     def _mixture_weights(self, emotions: tuple[Any, ...]) -> Array:

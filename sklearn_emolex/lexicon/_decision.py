@@ -104,7 +104,7 @@ class Decision:
         assert self.temperature is not None
         odds = scores / self.temperature
         if self.multilabel:
-            return np.asarray(expit(odds + self.offsets))
+            return np.asarray(expit(odds + np.array(self.offsets)))
         chances = np.zeros((len(scores), len(self.classes)))
         chances[:, : odds.shape[1]] = softmax(odds, axis=1)
         winners = self.winners(scores)

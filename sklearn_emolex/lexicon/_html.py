@@ -18,7 +18,8 @@ def _table(rows: list[list[str]], n_left: int) -> str:
     for number, row in enumerate(rows):
         tag = "td" if number else "th"
         cells = (
-            f'<{tag} style="padding:.15em .6em;text-align:{"left" if i < n_left else "right"}">'
+            f'<{tag} style="padding:.15em .6em;'
+            f'text-align:{"left" if i < n_left else "right"}">'
             f"<bdi>{escape(cell)}</bdi></{tag}>"
             for i, cell in enumerate(row)
         )

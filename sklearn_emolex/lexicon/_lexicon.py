@@ -233,7 +233,7 @@ class Lexicon:
         return _editing.with_weights(lexicon, weights)
 
     def rename(self, emotions: Mapping[Any, Any]) -> "Lexicon":
-        """Rename emotions by ``{old: new}``. Those that get one name keep the larger weight."""
+        """Rename emotions by ``{old: new}``; of merged ones, the larger weight stays."""
         for old in emotions:
             _ranking.emotion_index(self.emotions, old)
         groups: dict[Any, list[int]] = {}
@@ -315,23 +315,22 @@ class Lexicon:
     def _rows(self) -> dict[str, int]:
         return {term: row for row, term in enumerate(self.terms)}
 
-    def _find(self, term: Any) -> int | None:
-        if (
-            term not in self._rows
-            and isinstance(term, str)
-            and term.strip()
-            and self.settings
-        ):
-            term = normal_forms([term], self.settings)[0]
-        return self._rows.get(term)
-
-    def __getitem__(self, term: str) -> dict[Any, float]:
-        if (row := self._find(term)) is None:
-            raise KeyError(term)
+    def get(self, term: str) -> dict[Any, float] | None:
+        """Return the weights of a term, or of a word or phrase as written; else None."""
+        row = self._rows.get(term)
+        if row is None and isinstance(term, str) and term.strip() and self.settings:
+            row = self._rows.get(normal_forms([term], self.settings)[0] or "")
+        if row is None:
+            return None
         return dict(zip(self.emotions, self.weights[row].tolist(), strict=True))
 
-    def __contains__(self, term: object) -> bool:
-        return self._find(term) is not None
+    def __getitem__(self, term: str) -> dict[Any, float]:
+        if (weights := self.get(term)) is None:
+            raise KeyError(term)
+        return weights
+
+    def __contains__(self, term: str) -> bool:
+        return self.get(term) is not None
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.terms)

@@ -10,7 +10,7 @@ from scipy import sparse
 from sklearn_emolex import _compiled as c
 from sklearn_emolex._compiled import Array
 from sklearn_emolex.lexicon._explanation import Explanation, Match
-from sklearn_emolex.lexicon._sums import NO_FLAGS, NO_VALUES, add_up
+from sklearn_emolex.lexicon._sums import NO_FLAGS, NO_VALUES, add_up, largest
 from sklearn_emolex.text._analyzer import Analyzer, Batch
 from sklearn_emolex.text._corpus import Corpus, move_columns, sparse_rows
 from sklearn_emolex.text._documents import Documents
@@ -109,8 +109,10 @@ class Spotter(Analyzer):
         summed = features == "sum"
 
         def score(weights: Array) -> tuple[Array, Array]:
+            if features == "max":
+                return largest(columns, bounds, weights), NO_VALUES
             return add_up(
-                columns, values, bounds, weights, seen=self._seen, largest=features == "max",
+                columns, values, bounds, weights, seen=self._seen,
                 masses=self._weighted if self._normalize and summed else NO_FLAGS,
             )  # fmt: skip
 

@@ -17,12 +17,19 @@ def add_up(
     *,
     masses: Array = NO_FLAGS,
     seen: Array = NO_FLAGS,
-    largest: bool = False,
 ) -> tuple[Array, Array]:
     """Return the scores of sparse rows, and the factor that each entry got."""
     scores, factors = np.empty((len(bounds) - 1, weights.shape[1])), np.empty(len(columns))
     if weights.flags.writeable:  # numba would compile the loop a second time for these
         weights = weights.view()
         weights.flags.writeable = False
-    c.accumulate(columns, values, bounds, weights, masses, seen, largest, scores, factors)
+    c.accumulate(columns, values, bounds, weights, masses, seen, scores, factors)
     return scores, factors
+
+
+def largest(columns: Array, bounds: Array, weights: Array) -> Array:
+    """Return the largest weight in each sparse row, or 0 in an empty one."""
+    scores = np.zeros((len(bounds) - 1, weights.shape[1]))
+    rows = np.flatnonzero(np.diff(bounds))
+    scores[rows] = np.maximum.reduceat(weights[columns], bounds[rows], axis=0)
+    return scores

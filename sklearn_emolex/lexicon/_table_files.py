@@ -3,14 +3,14 @@
 import csv
 import re
 from collections import Counter
-from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from sklearn_emolex._compiled import Array
-from sklearn_emolex._files import FORMULA_START, replacing
+from sklearn_emolex._files import as_text, from_text, replacing
+from sklearn_emolex._numbers import is_number, to_floats, unclear_numbers
 
 # Each format's layout; None where the file's own cells tell.
 LAYOUTS = {
@@ -28,9 +28,6 @@ LAYOUTS = {
 _STEM = "stem"  # heads the terms of a stemmed lexicon, which must not be stemmed again
 _TERM = {"term", "word", "words", "entry", "concepts", "lemma#pos", _STEM}
 _EMOTION = {"emotion", "label", "category", "affectcategory"}
-_NUMBER = re.compile(r"[+\-−]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
-_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
-_FORMULA = re.compile(FORMULA_START)
 _Row = tuple[int, list[str]]  # a line's number and its cells
 
 
@@ -46,8 +43,8 @@ class Table(NamedTuple):
 def write_table(path: Path, table: Table, format: str) -> None:
     """Write a wide CSV file, or a long TSV file in NRC's style."""
     terms, emotions, weights, stemmed = table
-    emotions = list(map(_escape, emotions))
-    rows = zip(map(_escape, terms), weights.tolist(), strict=True)
+    emotions = list(map(as_text, emotions))
+    rows = zip(map(as_text, terms), weights.tolist(), strict=True)
     first = _STEM if stemmed else "term"
     # The byte order mark makes Excel read a CSV file as UTF-8.
     encoding = "utf-8-sig" if format == "csv" else "utf-8"
@@ -59,7 +56,7 @@ def write_table(path: Path, table: Table, format: str) -> None:
             writer.writerow([first, *emotions])
             writer.writerows([term, *row] for term, row in rows)
             return
-        if stemmed or any(map(_is_number, emotions)):
+        if stemmed or any(map(is_number, emotions)):
             writer.writerow([first, "emotion", "weight"])  # NRC has no header
         for term, row in rows:
             writer.writerows(zip([term] * len(row), emotions, row, strict=True))
@@ -75,7 +72,7 @@ def read_table(path: Path, format: str, encoding: str) -> Table:
     start = next(i for i, (_, cells) in enumerate(rows) if len(cells) == width)
     if layout is None:
         named = _EMOTION & {cell.lower() for cell in rows[start][1]}
-        numbers = sum(all(map(_is_number, cells[1:])) for _, cells in rows[start:])
+        numbers = sum(all(map(is_number, cells[1:])) for _, cells in rows[start:])
         layout = "long" if width == 3 and (named or not numbers) else "wide"
     if layout == "long":
         table = _read_long(rows, emotion_first=format == "nrc-hashtag")
@@ -86,18 +83,6 @@ def read_table(path: Path, format: str, encoding: str) -> Table:
     if not table.entries:
         raise ValueError("it holds no entries.")
     return table
-
-
-def _escape(cell: str) -> str:
-    return "'" + cell if _FORMULA.match(cell) else cell
-
-
-def _unescape(cell: str) -> str:
-    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
-
-
-def _is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell) is not None
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -116,7 +101,7 @@ def _split(lines: list[str]) -> tuple[list[_Row], int]:
 
     def weighted(separator: str) -> list[list[str]]:
         sample = (_cells(line, separator) for _, line in numbered[-200:])
-        return [cells for cells in sample if len(cells) > 1 and _is_number(cells[-1])]
+        return [cells for cells in sample if len(cells) > 1 and is_number(cells[-1])]
 
     # A comma may be a decimal mark, so it is the last resort.
     separator = max("\t;|,", key=lambda s: len(weighted(s)) * (1 if s == "," else 2))
@@ -135,36 +120,32 @@ def _weights(rows: list[_Row], width: int, first: int) -> Array:
         if len(cells) != width or not all(cells[:first]):
             raise ValueError(f"line {line} needs {width} cells, all filled: {cells!r:.80}")
     texts = [cell for _, cells in rows for cell in cells[first:]]
-    joined = " ".join(texts).replace("−", "-")
-    commas = [cell for cell in texts if "," in cell] if "," in joined else []
-    unclear = "." in joined or all(map(_THOUSANDS.fullmatch, commas))
-    if bad := (commas if unclear else []) + list(filterfalse(_NUMBER.fullmatch, texts)):
+    if bad := unclear_numbers(texts):
         line = rows[texts.index(bad[0]) // (width - first)][0]
         raise ValueError(
             f"line {line} has the weight {bad[0]!r}. Write a plain number, with a point "
             "for decimals and no mark for thousands."
         )
-    numbers = list(map(float, joined.replace(",", ".").split()))
-    return np.reshape(numbers, (len(rows), width - first))
+    return np.reshape(to_floats(texts), (len(rows), width - first))
 
 
 def _read_wide(rows: list[_Row]) -> Table:
     (line, header), *body = rows
-    first, emotions = header[0].lower(), list(map(_unescape, header[1:]))
-    if not all(emotions) or (all(map(_is_number, emotions)) and first not in {"", *_TERM}):
+    first, emotions = header[0].lower(), list(map(from_text, header[1:]))
+    if not all(emotions) or (all(map(is_number, emotions)) and first not in {"", *_TERM}):
         raise ValueError(f"line {line} must be a header that names the emotions.")
-    entries = [_unescape(cells[0]) for _, cells in body if cells]
+    entries = [from_text(cells[0]) for _, cells in body if cells]
     return Table(entries, emotions, _weights(body, len(header), 1), first == _STEM)
 
 
 def _read_long(rows: list[_Row], emotion_first: bool) -> Table:
-    complete = (len(cells) == 3 and _is_number(cells[2]) for _, cells in rows)
+    complete = (len(cells) == 3 and is_number(cells[2]) for _, cells in rows)
     start = next((i for i, is_data in enumerate(complete) if is_data), None)
     if start is None:
         raise ValueError("found no rows of a term, an emotion and a weight.")
     above, body = rows[start - 1][1] if start else [], rows[start:]
     values = _weights(body, 3, 2)[:, 0]
-    entries, labels = ([_unescape(cells[i]) for _, cells in body] for i in (0, 1))
+    entries, labels = ([from_text(cells[i]) for _, cells in body] for i in (0, 1))
     header = [cell.lower() for cell in above] if len(above) == 3 else ["", ""]
     if header[0] in _TERM or header[1] in _EMOTION:
         emotion_first = False

@@ -67,7 +67,7 @@ class Analyzer:
         stop: int | None = None,
         advance: Callable[[int], object] = silent,
     ) -> Iterator[Batch]:
-        """Yield the terms of ``documents[start:stop]``, and tell ``advance`` of each batch."""
+        """Yield the terms of ``documents[start:stop]``, and report to ``advance``."""
         end, size = len(documents) if stop is None else stop, 64
         while start < end:
             stop = min(start + size, end)
@@ -138,7 +138,9 @@ class Analyzer:
         roles = [c.BREAKS * (" " in name) for name in names]
         meanings = (numbers << c.ROLE_BITS | roles) + 1
         nodes = self._concepts.add(words, tokens.bounds)
-        self._meanings = np.zeros(2 * max(words.max(), self._concepts.size) + 2, np.int64)
+        self._meanings = np.zeros(
+            2 * max(int(words.max()), self._concepts.size) + 2, np.int64
+        )
         self._meanings[nodes] = np.tile(meanings, 2)
 
     def spell(self, units: Array, bounds: Array) -> list[str]:

@@ -28,9 +28,9 @@ def stack(batches: Iterable[Batch], vocabulary: Vocabulary) -> sparse.csr_matrix
 def sparse_rows(matrix: sparse.csr_matrix) -> tuple[Array, Array, Array]:
     """Return a matrix's columns, values and bounds, as the compiled loops take them."""
     return (
-        np.require(matrix.indices, np.int32, "CW"),
-        np.require(matrix.data, np.float64, "CW"),
-        np.require(matrix.indptr, np.int64, "CW"),
+        np.require(matrix.indices, np.int32, ("C", "W")),
+        np.require(matrix.data, np.float64, ("C", "W")),
+        np.require(matrix.indptr, np.int64, ("C", "W")),
     )
 
 
@@ -78,7 +78,8 @@ class Corpus:
 
     def select(self) -> Selection:
         """Return the terms that the settings keep in these documents."""
-        assert self.vocabulary is not None and self.settings is not None
+        assert self.vocabulary is not None
+        assert self.settings is not None
         matrix = self.matrix
         documents = np.bincount(matrix.indices, minlength=matrix.shape[1])
         occurrences = documents

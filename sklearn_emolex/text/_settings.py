@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from typing import cast
 
 from sklearn_emolex._extras import require
 from sklearn_emolex.text._characters import fold
@@ -68,9 +69,8 @@ def build_stemmer(stemmer: Stemmer, language: str | None) -> Callable[[str], str
         return lambda word: word[:_PREFIX_LENGTH]
     try:
         if stemmer == "snowball":
-            stem: Callable[[str], str]
-            stem = require("Stemmer", "text").Stemmer(str(language), 0).stemWord
-            return stem
+            snowball = require("Stemmer", "text").Stemmer(str(language), 0)
+            return cast("Callable[[str], str]", snowball.stemWord)
         lemmatize = require("simplemma", "text").lemmatize
         lemmatize("a", str(language))
         return lambda word: str(lemmatize(word, language))

@@ -16,7 +16,7 @@ _PADDING = bytes(c.PADDING)
 
 def pack(strings: Sequence[str]) -> str:
     """Join strings, each ended by NUL."""
-    return "\0".join(strings) + "\0" if len(strings) else ""
+    return "\0".join([*strings, ""])
 
 
 def unpack(packed: str) -> list[str]:

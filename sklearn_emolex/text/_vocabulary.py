@@ -65,22 +65,31 @@ class Vocabulary:
         """Make the vocabulary whose columns are these terms."""
         self = cls()
         self.size, self.longest = len(terms), 1
-        packed = "\0" + pack(terms)
-        marked = encode(packed.replace("\0" + NEGATED, "\0\1")[1:])
-        negated = marked[c.split(marked)[:, 0]] == 1
-        data = encode(packed.replace("\0" + NEGATED, "\0")[1:])
+        data = encode(packed := pack(terms))
+        entries = c.split(data)
+        negated = np.ones(len(terms), bool)
+        for k, byte in enumerate(NEGATED.encode()):
+            negated &= data[entries[:, 0] + k] == byte
+        literal = np.flatnonzero(negated)
+        self._place(2 * self.words.number_spans(data, entries[literal]), 0, literal)
+        data = data.copy()
+        data[entries[literal, :1] + np.arange(len(NEGATED))] = ord(" ")
+        data.flags.writeable = False
+        entries[literal, 0] += len(NEGATED)
         # A term matches as one token (which a user's own tokens can be), word by word,
         # and character by character in a script without spaces.
-        literal = np.flatnonzero(negated)
-        self._place(2 * self.words.number(pack([terms[i] for i in literal])), 0, literal)
+        n_words = -1
         for divided in (False, True) if not packed.isascii() else (False,):
             spans, bounds = scan(data, len(terms), term_classes(divided), NO_FACES)
-            lengths = np.diff(bounds)
-            whole = np.flatnonzero(lengths != 1)
-            words = self.words.number_spans(data, c.split(data)[whole])
-            self._place(2 * words, negated[whole], whole)
+            if len(spans) == n_words:
+                break
+            n_words, lengths = len(spans), np.diff(bounds)
             words, rows = self.words.number_spans(data, spans), np.flatnonzero(lengths)
-            nodes = self.phrases.add(words, np.append(bounds[rows], len(words)))
+            nodes = self.phrases.add(words, np.append(bounds[rows], n_words))
+            whole = np.flatnonzero(lengths != 1)
+            self._place(
+                2 * self.words.number_spans(data, entries[whole]), negated[whole], whole
+            )
             self._place(nodes, negated[rows], rows)
             self.longest = int(lengths.max(initial=self.longest))
         return self

@@ -9,18 +9,38 @@ from scipy.optimize import minimize
 from scipy.special import expit, log_softmax
 
 from sklearn_emolex._compiled import Array
-from sklearn_emolex.learners._targets import Targets
+from sklearn_emolex._measures import macro_f1
+from sklearn_emolex.learners._targets import INDICATORS, Targets
 from sklearn_emolex.lexicon._decision import Decision
 
 _GRID = np.linspace(-3, 3, 121)
 
 
 def best_thresholds(scores: Array, targets: Targets) -> Array:
+    """Return what to subtract from each emotion's score, for the best macro-F1."""
+    truth, weights = targets.dense, targets.weights * targets.tally().scale
+    choose = _multilabel_thresholds if targets.kind == INDICATORS else _label_thresholds
+    return choose(scores, truth, weights)
+
+
+def _label_thresholds(scores: Array, truth: Array, weights: Array) -> Array:
+    """Tune one number, how far the classes' frequencies count: more would overfit."""
+    totals, powers = weights @ truth, np.linspace(-1, 1, 21)
+    logs = np.log(totals + 1) - np.log(totals + 1).mean()
+    labels = truth.argmax(axis=1)
+    f1 = [
+        macro_f1(labels, (scores + power * logs).argmax(axis=1), weights)
+        for power in powers
+    ]
+    gains = gaussian_filter1d(f1, 1.5) - 20 * powers**2 / (weights.sum() + 1)
+    return np.asarray(-powers[gains.argmax()] * logs)
+
+
+def _multilabel_thresholds(scores: Array, truth: Array, weights: Array) -> Array:
     """Return the threshold per emotion that gives the best F1.
 
     Each is drawn to the best common one, the more so the rarer its emotion is.
     """
-    truth, weights = targets.dense, targets.weights * targets.tally().scale
     bins = np.searchsorted(_GRID, scores) + (len(_GRID) + 1) * np.arange(scores.shape[1])
 
     def above(amounts: Array) -> Array:

@@ -13,7 +13,7 @@ from sklearn_emolex._work import in_threads, progress
 from sklearn_emolex.learners._counts import Counts, TermCounts
 from sklearn_emolex.learners._folds import can_learn, folds
 from sklearn_emolex.learners._learner import LexiconLearner
-from sklearn_emolex.learners._targets import Targets
+from sklearn_emolex.learners._targets import LABELS, Targets
 from sklearn_emolex.learners.discriminative._calibration import best_thresholds, calibrated
 from sklearn_emolex.learners.discriminative._problem import (
     FRAGMENT_SIZES,
@@ -124,7 +124,7 @@ class DiscriminativeLexiconLearner(LexiconLearner):
             counts.tally.decision(signed=True), fallback=None
         )  # the bias decides
         thresholds = np.zeros(len(targets.emotions))
-        if decision.multilabel:
+        if decision.multilabel or (self.balanced and targets.kind == LABELS):
             thresholds = best_thresholds(held_scores, tested)
         decision = calibrated(decision, held_scores - thresholds, tested)
         return self._package(counts, features, found, negated, decision, thresholds)

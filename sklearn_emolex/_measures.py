@@ -1,8 +1,23 @@
-"""Ranking scores per document, with ties averaged over all their orders."""
+"""The arithmetic of the scores that the library itself needs.
+
+Ranking scores average over all the orders of tied emotions.
+"""
 
 import numpy as np
 
 from sklearn_emolex._compiled import Array
+
+
+def macro_f1(labels: Array, predicted: Array, weights: Array | None = None) -> float:
+    """Return scikit-learn's macro-F1 of class numbers, without its input checks.
+
+    Searches call this hundreds of times, and the checks would take most of their time.
+    """
+    size = max(labels.max(initial=0), predicted.max(initial=0)) + 1
+    table = np.bincount(labels * size + predicted, weights, size * size).reshape(size, size)
+    totals = table.sum(axis=0) + table.sum(axis=1)
+    f1 = 2 * table.diagonal()[totals > 0] / totals[totals > 0]
+    return float(f1.sum() / max(len(f1), 1))
 
 
 def _ties(relevant: Array, scores: Array) -> tuple[Array, Array, Array, Array]:

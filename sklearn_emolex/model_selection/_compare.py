@@ -1,0 +1,153 @@
+"""Comparing estimators on shared folds."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from scipy.stats import ttest_rel
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.metrics import f1_score, make_scorer
+from sklearn.model_selection import cross_validate
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.multioutput import MultiOutputRegressor
+from sklearn.naive_bayes import ComplementNB
+from sklearn.pipeline import make_pipeline, make_union
+from sklearn.svm import LinearSVC, LinearSVR
+
+from sklearn_emolex._extras import require
+from sklearn_emolex._options import check_option
+from sklearn_emolex._work import progress
+from sklearn_emolex.learners._folds import folds
+from sklearn_emolex.learners._targets import INDICATORS, RATINGS, read_targets
+from sklearn_emolex.metrics import mrr_scorer
+from sklearn_emolex.text._documents import as_documents, pack_documents
+
+BASELINES = ("svm", "random_forest", "naive_bayes")
+
+
+def compare(
+    estimators: Mapping[str, Any] | Iterable[Any],
+    X: Any,
+    y: Any,
+    *,
+    baselines: Iterable[str] = BASELINES,
+    cv: Any = 5,
+    scoring: Any = None,
+    n_jobs: int | None = None,
+    verbose: int = 0,
+) -> Any:
+    """Cross-validate estimators and ready baselines on the same folds.
+
+    Parameters
+    ----------
+    estimators : dict or list
+        The estimators, by name or named by their ``repr``. The first is tested against
+        each of the others.
+    X, y : array-like
+        Documents, and their labels, indicators or ratings.
+    baselines : list of str, default=("svm", "random_forest", "naive_bayes")
+        A class-balanced linear SVM on TF-IDF of words and characters, a random forest on
+        TF-IDF of words, and complement naive Bayes on counts. None is tuned. For ratings
+        the first two are regressors, and the third is left out.
+    cv : int, splitter or list of splits, default=5
+        A number gives shuffled, stratified folds.
+    scoring : str or callable, default=None
+        By default macro-F1, or the mean reciprocal rank for ratings.
+    n_jobs : int, default=None
+        How many folds run at once.
+    verbose : int, default=0
+        Whether to show a progress bar.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row per estimator: its mean ``score``, ``std``, ``fit_time`` and ``score_time``,
+        then ``p_value``, and each fold's score. ``p_value`` is that of a paired one-tailed
+        t-test that the first estimator is the better. Folds share training data, so it
+        runs low.
+
+    Examples
+    --------
+    >>> from sklearn_emolex import UMMLexiconLearner, compare
+    >>> from sklearn_emolex.datasets import load_sample
+    >>> texts, labels = load_sample(return_X_y=True)
+    >>> table = compare({"UMM": UMMLexiconLearner()}, texts, labels, baselines=["svm"])
+    >>> table.index.tolist(), table.columns.tolist()[:5]
+    (['UMM', 'svm'], ['score', 'std', 'fit_time', 'score_time', 'p_value'])
+    """
+    pandas = require("pandas", "pandas")
+    if (documents := as_documents(X)) is not None:
+        X = documents
+        pack_documents(X, 0, len(X))  # names a missing text before any baseline trips on it
+    targets = read_targets(y, len(X) if documents is not None else np.shape(X)[0])
+    y = y if hasattr(y, "iloc") else np.asarray(y)
+    if not isinstance(estimators, Mapping):
+        listed = [estimators] if hasattr(estimators, "fit") else estimators
+        estimators = {" ".join(repr(each).split()): each for each in listed}
+    named = dict(estimators)
+    for name in baselines:
+        check_option(name, "A baseline", BASELINES)
+        if targets.kind != RATINGS or name != "naive_bayes":
+            named.setdefault(name, _baseline(name, targets.kind, documents is not None))
+    if scoring is None:
+        macro_f1 = make_scorer(f1_score, average="macro", zero_division=0, pos_label=None)
+        scoring = mrr_scorer if targets.kind == RATINGS else macro_f1
+    splits = folds(cv, targets)
+
+    results = {}
+    with progress(verbose, len(named), "Comparing", "estimators") as advance:
+        for name, estimator in named.items():
+            results[name] = cross_validate(
+                estimator,
+                X,
+                y,
+                cv=splits,
+                scoring=scoring,
+                n_jobs=n_jobs,
+                error_score="raise",
+            )
+            advance(1)
+    first = next(iter(results.values()))["test_score"]
+    rows = {
+        name: {
+            "score": result["test_score"].mean(),
+            "std": result["test_score"].std(),
+            "fit_time": result["fit_time"].mean(),
+            "score_time": result["score_time"].mean(),
+            "p_value": _p_value(first, result["test_score"]),
+            **{f"split{k}": score for k, score in enumerate(result["test_score"])},
+        }
+        for name, result in results.items()
+    }
+    return pandas.DataFrame.from_dict(rows, orient="index")
+
+
+def _p_value(first: Any, other: Any) -> float:
+    if np.ptp(first - other) < 1e-12:  # the test is undefined with no variance
+        return np.nan
+    return float(ttest_rel(first, other, alternative="greater").pvalue)
+
+
+def _baseline(name: str, kind: str, texts: bool) -> Any:
+    from sklearn import ensemble  # slow to import, and needed only here
+
+    rated = kind == RATINGS
+    if name == "naive_bayes":
+        features, model = CountVectorizer(), ComplementNB()
+    elif name == "random_forest":
+        forest = (
+            ensemble.RandomForestRegressor if rated else ensemble.RandomForestClassifier
+        )
+        features, model = TfidfVectorizer(sublinear_tf=True), forest(random_state=0)
+    else:
+        features = make_union(
+            TfidfVectorizer(sublinear_tf=True, ngram_range=(1, 2)),
+            TfidfVectorizer(
+                sublinear_tf=True, ngram_range=(1, 5), analyzer="char_wb", min_df=2
+            ),
+        )
+        regressor = LinearSVR(loss="squared_epsilon_insensitive", random_state=0)
+        classifier = LinearSVC(C=0.3, class_weight="balanced", random_state=0)
+        model = MultiOutputRegressor(regressor) if rated else classifier
+    model = OneVsRestClassifier(model) if kind == INDICATORS else model
+    return make_pipeline(features, model) if texts else model

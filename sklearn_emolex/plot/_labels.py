@@ -1,0 +1,50 @@
+"""Drawing users' text as it is: never as maths, and never as empty boxes."""
+
+import unicodedata
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from sklearn_emolex._extras import require
+
+_SHAPING = {0x200D, 0xFE0F, *range(0x1F3FB, 0x1F400), *range(0xE0020, 0xE0080)}
+
+
+@cache
+def _characters(path: str) -> frozenset[int]:
+    # Colour fonts cannot be drawn, and the last resort font draws the boxes.
+    font = require("matplotlib.font_manager", "plot").get_font(path)
+    unusable = any(word in font.family_name for word in ("Color", "Last Resort"))
+    return frozenset(() if unusable else font.get_charmap())
+
+
+@cache
+def _family_with(code: int) -> str | None:
+    manager = require("matplotlib.font_manager", "plot")
+    for name in sorted(
+        {font.name for font in manager.fontManager.ttflist if font.weight == 400}
+    ):
+        if code in _characters(manager.findfont(manager.FontProperties(family=[name]))):
+            return str(name)
+    return None
+
+
+def drawable(texts: Iterable[Any]) -> tuple[list[str], dict[str, Any]]:
+    """Return labels and their text properties. What no font has is spelled by name."""
+    manager = require("matplotlib.font_manager", "plot")
+    default = manager.FontProperties()
+    known = _characters(manager.findfont(default))
+    families = dict.fromkeys(default.get_family())
+
+    def spell(character: str) -> str:
+        if ord(character) in _SHAPING:
+            return ""
+        if ord(character) in known:
+            return character
+        if family := _family_with(ord(character)):
+            families[family] = None
+            return character
+        return f"[{unicodedata.name(character, f'U+{ord(character):X}').lower()}]"
+
+    labels = ["".join(map(spell, str(text))) for text in texts]
+    return labels, {"fontfamily": list(families), "parse_math": False}

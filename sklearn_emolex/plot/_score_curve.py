@@ -1,0 +1,87 @@
+"""The score against a parameter."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+import numpy as np
+from sklearn.model_selection import ValidationCurveDisplay
+
+from sklearn_emolex._extras import require
+from sklearn_emolex.model_selection._sweep import sweep
+
+_NAMES = {"mixture_weight": "mixture weight λ", "top_n": "terms per emotion"}
+
+
+class ScoreCurveDisplay(ValidationCurveDisplay):
+    """The cross-validated score against λ, the cutoff or the number of terms.
+
+    This is scikit-learn's ``ValidationCurveDisplay``, fed by :func:`~sklearn_emolex.sweep`
+    or by any search's results. The band is one standard deviation over the folds.
+
+    Examples
+    --------
+    >>> from sklearn_emolex import UMMLexiconLearner
+    >>> from sklearn_emolex.datasets import load_sample
+    >>> display = ScoreCurveDisplay.from_estimator(
+    ...     UMMLexiconLearner(), *load_sample(return_X_y=True),
+    ...     param_name="top_n", param_range=[5, 20, 80],
+    ... )
+    >>> display.test_scores.shape
+    (3, 5)
+    """
+
+    @classmethod
+    def from_estimator(
+        cls,
+        estimator: Any,
+        X: Any,
+        y: Any,
+        *,
+        param_name: str,
+        param_range: Sequence[float],
+        cv: Any = 5,
+        scoring: Any = None,
+        ax: Any = None,
+    ) -> Self:
+        """Sweep one parameter of a count-based learner, and plot the scores."""
+        results = sweep(estimator, {param_name: param_range}, X, y, cv=cv, scoring=scoring)
+        name = scoring.replace("_", " ") if isinstance(scoring, str) else "score"
+        return cls.from_results(results, param_name=param_name, score_name=name, ax=ax)
+
+    @classmethod
+    def from_results(
+        cls,
+        results: Mapping[str, Any],
+        *,
+        param_name: str,
+        score_name: str = "score",
+        ax: Any = None,
+    ) -> Self:
+        """Plot ``cv_results_``; for each value, the best candidate that has it."""
+        best: dict[Any, int] = {}
+        for i in np.argsort(results["rank_test_score"], kind="stable"):
+            best.setdefault(results["params"][i].get(param_name), i)
+        if not (values := sorted(value for value in best if value is not None)):
+            raise ValueError(f"The results hold no numbers for {param_name!r}.")
+        keys = [
+            key for key in results if key.startswith("split") and key.endswith("test_score")
+        ]
+        scores = np.column_stack([results[key] for key in keys])
+        display = cls(
+            param_name=_NAMES.get(param_name, param_name),
+            param_range=np.array(values),
+            train_scores=None,
+            test_scores=scores[[best[value] for value in values]],
+            score_name=score_name,
+        ).plot(ax=ax)
+        if None in best:  # no selection has no place on the axis
+            level = scores[best[None]].mean()
+            display.ax_.axhline(level, color="grey", linestyle="--", label="all terms")
+            display.ax_.legend()
+        return display
+
+    def plot(self, ax: Any = None, **options: Any) -> Self:
+        """Draw the curve, with the options of ``ValidationCurveDisplay.plot``."""
+        require("matplotlib", "plot")
+        super().plot(ax, **{"score_type": "test", "line_kw": {"marker": "o"}} | options)
+        return self
