@@ -1,0 +1,112 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import f1_score
+
+from sklearn_emolex import (
+    DiscriminativeLexiconLearner,
+    KeywordSpottingClassifier,
+    TermVectorizer,
+)
+from sklearn_emolex.learners.discriminative._solver import solve
+
+
+def test_the_solver_equals_logistic_regression_on_the_expanded_features():
+    rng = np.random.default_rng(0)
+    documents, fragments = (
+        sparse.csr_matrix(rng.random(s) < 0.3, dtype=float) for s in ((80, 9), (9, 4))
+    )
+    scales, costs = rng.random((13, 2)) + 0.5, rng.random((80, 2)) + 0.5
+    truth = (rng.random((80, 2)) < 0.4).astype(float)
+    found = solve(documents, fragments, scales, truth, costs, tol=1e-13)
+    for k in range(2):
+        expanded = (
+            sparse.hstack([documents, documents @ fragments]).toarray() * scales[:, k]
+        )
+        expanded = np.column_stack([expanded, np.full(80, 0.3)])
+        reference = LogisticRegression(fit_intercept=False, tol=1e-10, max_iter=1000)
+        reference.fit(expanded, truth[:, k], sample_weight=costs[:, k])
+        scores = documents @ found.weights[:, k] + found.bias[k]
+        assert_allclose(scores, reference.decision_function(expanded), atol=1e-4)
+
+
+def test_a_score_is_the_bias_plus_normalised_distinct_weights(sample):
+    model = DiscriminativeLexiconLearner().fit(*sample)
+    lexicon = model.lexicon_
+    rows = [lexicon.terms.index(term) for term in ("happy", "lonely", "!")]
+    expected = lexicon.bias + lexicon.weights[rows].sum(axis=0) / np.sqrt(3)
+    assert_allclose(model.transform(["Happy! Lonely! Happy!"])[0], expected)
+    assert model.predict([""]) == model.classes_[lexicon.bias.argmax()]
+
+
+def test_an_unseen_word_is_weighed_by_its_fragments(sample):
+    model = DiscriminativeLexiconLearner().fit(*sample)
+    backoff, word = model.lexicon_.backoff, "<frightful>"
+    parts = [word[i : i + n] for n in range(3, 7) for i in range(len(word) - n + 1)]
+    rows = [backoff.fragments.index(part) for part in parts if part in backoff.fragments]
+    (match,) = model.explain("frightful").matches
+    assert match.backoff
+    assert_allclose(
+        list(match.weights.values()),
+        backoff.weights[rows].sum(axis=0) / np.sqrt(len(parts)),
+    )
+    assert model.predict(["frightful"]) == ["fear"]
+    assert [m.term for m in model.explain("not frightful").matches] == ["not"]
+
+
+def test_setting_only_the_language_switches_nothing_off(sample):
+    model = KeywordSpottingClassifier(vectorizer=TermVectorizer(language="en")).fit(*sample)
+    assert model.lexicon_ == DiscriminativeLexiconLearner().fit(*sample).lexicon_
+    assert {"fed up", "!"} <= set(model.lexicon_.terms)
+
+
+def test_a_removed_word_stays_without_weight(sample):
+    lexicon = (
+        DiscriminativeLexiconLearner().fit(*sample).lexicon_.remove(["fed", "Frightful"])
+    )
+    assert "fed up" not in lexicon
+    assert not any(lexicon["fed"].values())
+    scores = KeywordSpottingClassifier(lexicon).transform(["fed", "frightful", ""])
+    assert_array_equal(scores, [lexicon.bias] * 3)
+
+
+def test_top_n_counts_the_back_off_too(sample):
+    lexicon = DiscriminativeLexiconLearner(top_n=12).fit(*sample).lexicon_
+    weights = np.vstack([lexicon.weights, lexicon.backoff.weights])
+    assert ((weights != 0).sum(axis=0) <= 12).all()
+    assert weights.any(axis=1).all()
+
+
+@pytest.mark.parametrize("top_n", [None, 20])
+def test_cutoff_holds_after_the_refit(sample, top_n):
+    weights = (
+        DiscriminativeLexiconLearner(cutoff=1.0, top_n=top_n).fit(*sample).lexicon_.weights
+    )
+    assert weights[weights != 0].min() >= 1
+
+
+def test_a_cutoff_above_every_weight_leaves_the_bias(sample):
+    model = DiscriminativeLexiconLearner(cutoff=1e6).fit(*sample)
+    assert len(model.lexicon_) == 0
+    assert len(set(model.predict(sample[0]))) == 1
+
+
+def test_is_accurate_and_calibrated_on_a_real_corpus(corpus):
+    model = KeywordSpottingClassifier().fit(*corpus("isear"))
+    texts, labels = corpus("isear", "test")
+    predicted, chances = model.predict(texts), model.predict_proba(texts)
+    assert f1_score(labels, predicted, average="macro") > 0.597  # the tuned SVM's
+    assert_array_equal(model.classes_[chances.argmax(axis=1)], predicted)
+    assert_allclose(chances.sum(axis=1), 1)
+    assert abs(chances.max(axis=1).mean() - (predicted == labels).mean()) < 0.04
+
+
+def test_multilabel_on_a_real_corpus(corpus):
+    model = KeywordSpottingClassifier(vectorizer=TermVectorizer(language="fi")).fit(
+        *corpus("xed_fi")
+    )
+    texts, y = corpus("xed_fi", "test")
+    assert f1_score(y, model.predict(texts), average="macro") > 0.42
+    assert_allclose(model.predict_proba(texts).mean(axis=0), y.mean(), atol=0.03)

@@ -1,0 +1,206 @@
+import csv
+import json
+from pathlib import Path
+
+import openpyxl
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+from numpy.testing import assert_allclose
+
+from sklearn_emolex import KeywordSpottingClassifier, Lexicon, UMMLexiconLearner
+from sklearn_emolex.cli import _reading
+from sklearn_emolex.cli._commands import emolex
+from sklearn_emolex.datasets import load_lexicon
+
+FORMATS = {
+    "csv": (
+        lambda f, p: f.to_csv(p, index=False),
+        lambda p: pd.read_csv(p, dtype={"id": str}, keep_default_na=False),
+    ),
+    "tsv": (
+        lambda f, p: f.to_csv(p, sep="\t", index=False),
+        lambda p: pd.read_table(p, dtype={"id": str}, keep_default_na=False),
+    ),
+    "xlsx": (
+        lambda f, p: f.to_excel(p, index=False),
+        lambda p: pd.read_excel(p, dtype={"id": str}, keep_default_na=False),
+    ),
+    "jsonl": (
+        lambda f, p: f.to_json(p, orient="records", lines=True),
+        lambda p: pd.read_json(p, lines=True, dtype=False),
+    ),
+    "parquet": (lambda f, p: f.to_parquet(p), pd.read_parquet),
+}
+
+
+@pytest.fixture(autouse=True)
+def _scratch_folder_and_small_chunks(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(_reading, "_CHUNK_ROWS", 50)
+
+
+def run(command, status=0):
+    arguments = command.split() if isinstance(command, str) else command
+    result = CliRunner().invoke(emolex, arguments, catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+@pytest.mark.parametrize(
+    ("method", "learner"),
+    [("umm", UMMLexiconLearner), ("discriminative", KeywordSpottingClassifier)],
+)
+def test_learn_gives_the_librarys_lexicon(sample, suffix, method, learner):
+    texts, labels = sample
+    frame = pd.DataFrame({"Answer ": [*texts, "stray"], "LABEL": [*labels, None]})
+    frame.iloc[0, 1] = f" {labels[0].upper()}"
+    FORMATS[suffix][0](frame, f"a.{suffix}")
+    result = run(f"learn a.{suffix} --text answer --method {method} -o a.json")
+    assert "skipped 1 unlabelled" in result.stderr
+    assert Lexicon.load("a.json") == learner().fit(texts, labels).lexicon_
+
+
+@pytest.mark.parametrize("top", [1, 2.5])
+def test_several_label_columns(sample, top):
+    y = pd.get_dummies(sample[1]).astype(float)
+    y.iloc[-1, -1] = top  # only the last chunk tells ratings from indicators
+    y.replace(0, None).assign(text=sample[0]).to_csv(
+        "a.csv", sep=";", decimal=",", index=False
+    )
+    run("learn a.csv --label anger,fear --label joy --label sadness --method umm -o a.json")
+    assert Lexicon.load("a.json") == UMMLexiconLearner().fit(sample[0], y).lexicon_
+    run("score a.csv --lexicon a.json -o b.csv")
+    assert pd.read_csv("b.csv", sep=";")["predicted"][0] == "joy"
+
+
+@pytest.mark.parametrize("source", FORMATS)
+@pytest.mark.parametrize("target", FORMATS)
+def test_score_keeps_every_row_and_column(source, target):
+    texts = ["I love it", "", "NA", 'so "scared",\nreally', " çok 😡 "] * 12
+    frame = pd.DataFrame({"id": [f"00{i}" for i in range(60)], "text": texts})
+    FORMATS[source][0](frame, f"in.{source}")
+    run(f"score in.{source} -o out.{target}")
+    found, model = (
+        FORMATS[target][1](f"out.{target}"),
+        KeywordSpottingClassifier(load_lexicon()),
+    )
+    assert found.iloc[:, :2].fillna("").to_numpy().tolist() == frame.to_numpy().tolist()
+    assert found["predicted"].tolist() == model.predict(texts).tolist()
+    assert_allclose(found.filter(like="score_"), model.transform(texts), atol=1e-4)
+    assert_allclose(found["coverage"], model.coverage(texts), atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "\ufeffSurvey, 2026;\r\n;\r\nText;Label\r\nso glad, yes;joy\r\n;\r\nlivid;anger\r\n\r\n",
+        'sep=,\ntext, label\n"so glad, yes", joy\ntext, label\nlivid, anger',
+        "text|label|\rso glad, yes|joy|\rlivid|anger\r",
+    ],
+)
+def test_files_as_people_save_them(content):
+    Path("a.csv").write_bytes(content.encode())
+    run("learn a.csv --method umm -o a.json")
+    assert (
+        Lexicon.load("a.json")
+        == UMMLexiconLearner().fit(["so glad, yes", "livid"], ["joy", "anger"]).lexicon_
+    )
+
+
+def test_a_single_column_keeps_its_commas_and_empty_texts():
+    Path("a.csv").write_text("text\nglad, so glad\n\nlivid\n\n")
+    run("score a.csv -o b.csv")
+    assert pd.read_csv("b.csv", keep_default_na=False)["text"].tolist() == [
+        "glad, so glad",
+        "",
+        "livid",
+    ]
+
+
+def test_json_records_keep_their_own_keys_and_names_never_collide():
+    records = [{"text": "glad", "predicted": [1]}, {"id": 2**70, "text": None}]
+    Path("a.jsonl").write_text("\n".join(map(json.dumps, records)))
+    run("score a.jsonl -o b.jsonl")
+    found = list(map(json.loads, Path("b.jsonl").read_text().splitlines()))
+    assert [
+        {k: v for k, v in r.items() if not k.startswith("emolex_")} for r in found
+    ] == records
+
+
+def test_text_never_becomes_a_formula():
+    Path("a.jsonl").write_text('{"text": "=1+1", "n": "-5"}')
+    run("score a.jsonl -o b.xlsx")
+    cell = openpyxl.load_workbook("b.xlsx").active["A2"]
+    assert (cell.value, cell.data_type) == ("=1+1", "s")
+    run("score a.jsonl -o b.csv")
+    assert list(csv.reader(Path("b.csv").read_text().splitlines()))[1][:2] == [
+        "'=1+1",
+        "-5",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", b"answer,label\nglad,joy\n", "no column 'text'; found 'answer', 'label'"),
+        (
+            "a.csv",
+            b"text,label\n" + b"glad,joy\n" * 30 + b"so, glad,joy\n",
+            "row 32: it has 3 cells",
+        ),
+        (
+            "a.csv",
+            b'text,label\nglad,joy\n"so glad,joy\n',
+            "row 3: a cell starts with a quote",
+        ),
+        (
+            "a.tsv",
+            b'text\tlabel\n"so\tjoy\nglad"\tjoy\n',
+            "row 2: a cell starts with a quote",
+        ),
+        ("a.csv", b"text,label\nglad,joy\ncaf\xe9,joy\n", "row 3: this is not utf-8"),
+        ("a.csv", b"text,TEXT,text\na,b,c\n", "more than one column"),
+        ("a.csv", b"", "empty"),
+        ("a.jsonl", b'{"text": "a"}\n{"text": \n', "row 2"),
+        ("a.jsonl", b'{"text": {"a": 1}, "label": "x"}\n', "row 1: expected a text"),
+        ("a.xlsx", b"text,label\n", "not an Excel workbook"),
+        ("a.parquet", b"text,label\n", "Parquet"),
+        ("a.doc", b"text", "unknown file type"),
+    ],
+)
+@pytest.mark.parametrize("command", ["learn {} -o old.json", "score {} -o old.csv"])
+def test_an_error_is_one_line_and_loses_nothing(name, content, message, command):
+    Path(name).write_bytes(content)
+    (old := Path(command.split()[-1])).write_text("old")
+    (line,) = run(command.format(name), status=1).stderr.splitlines()
+    assert line.startswith(f"Error: {name}: ")
+    assert message in line
+    assert old.read_text() == "old"
+    assert len(list(Path().iterdir())) == 2
+
+
+def test_a_bad_rating_names_its_row():
+    Path("a.csv").write_text("text,joy,fear\nglad,5,0\neek,0,-2\n")
+    assert "row 3: fear is '-2'" in run("learn a.csv --label joy,fear -o a.json", 1).stderr
+
+
+def test_the_input_is_never_overwritten_and_a_lexicon_must_exist():
+    Path("a.csv").write_text("text\nglad\n")
+    Path("link.csv").symlink_to("a.csv")
+    assert "input file" in run("score a.csv -o link.csv", 1).stderr
+    assert "en: No such file" in run("score a.csv --lexicon en -o b.csv", 1).stderr
+
+
+def test_explain_show_and_compare(sample):
+    assert "-> joy" in run(["explain", "I am so happy"]).stdout
+    assert "scared" in run("show").stdout
+    pd.DataFrame({"text": sample[0], "label": sample[1]}).to_csv("a.csv")
+    lines = run("compare a.csv --method umm --folds 2").stdout.splitlines()
+    assert [line.split()[0] for line in lines[1:5]] == [
+        "umm",
+        "svm",
+        "random_forest",
+        "naive_bayes",
+    ]

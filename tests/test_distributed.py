@@ -1,0 +1,98 @@
+import os
+from functools import partial
+
+import dask.dataframe as dd
+import joblib
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster
+from numpy.testing import assert_array_equal
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+
+import sklearn_emolex as lib
+from sklearn_emolex import TermVectorizer, UMMLexiconLearner, distributed
+
+
+@pytest.fixture
+def frame(sample):
+    return dd.from_pandas(
+        pd.DataFrame({"text": sample[0], "label": sample[1]}), npartitions=11
+    )
+
+
+def learner():
+    return UMMLexiconLearner(vectorizer=TermVectorizer(n_bigrams=20, min_df=2), top_n=30)
+
+
+def test_fit_from_parquet_with_empty_partitions(frame, tmp_path):
+    frame.to_parquet(tmp_path)
+    frame = dd.read_parquet(tmp_path)
+    frame = frame[frame["text"].str.len() > 48]
+    model, local = learner(), frame.compute()
+    assert distributed.fit(model, frame["text"], frame["label"]) is model
+    assert model.lexicon_ == learner().fit(local["text"], local["label"]).lexicon_
+    predicted = distributed.predict(model, frame["text"]).compute()
+    assert_array_equal(predicted, model.predict(local["text"]))
+    assert predicted.index.equals(local.index)
+
+
+def test_indicators_and_weights(sample):
+    local = pd.get_dummies(sample[1]).assign(text=sample[0], weight=[1, 2, 0] * 40)
+    frame, emotions = dd.from_pandas(local, npartitions=3), list(local)[:4]
+    model = distributed.fit(learner(), frame["text"], frame[emotions], frame["weight"])
+    assert (
+        model.lexicon_
+        == learner().fit(sample[0], local[emotions], local["weight"]).lexicon_
+    )
+    assert list(distributed.predict(model, frame["text"]).compute()) == emotions
+
+
+def test_predict_serves_any_estimator_and_tells_fits_apart(frame, sample):
+    texts, labels = sample
+    for model in (
+        lib.KeywordSpottingClassifier(),
+        make_pipeline(TermVectorizer(), lib.MILexiconWeigher()),
+    ):
+        for y in (labels, labels[::-1]):
+            predicted = distributed.predict(model.fit(texts, y), frame["text"]).compute()
+            assert_array_equal(predicted, model.predict(texts))
+
+
+def test_misuse_is_refused(frame):
+    with pytest.raises(TypeError, match="count-based"):
+        distributed.fit(lib.DiscriminativeLexiconLearner(), frame["text"], frame["label"])
+    with pytest.raises(ValueError, match="partitioned alike"):
+        distributed.fit(learner(), frame["text"], frame["label"].repartition(npartitions=2))
+    with pytest.raises(ValueError, match="In partition 0: The text in row 0"):
+        distributed.fit(
+            learner(),
+            frame["text"].mask(frame["text"].str.contains("came back")),
+            frame["label"],
+        )
+
+
+@pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::DeprecationWarning")
+def test_a_real_cluster_retries_a_partition(frame, sample, tmp_path):
+    def fail_once(marker, part):
+        if 50 in part.index and not marker.exists():
+            marker.write_text(str(os.getpid()))
+            raise OSError("The disk hiccuped.")
+        return part
+
+    flaky = frame.map_partitions(partial(fail_once, tmp_path / "failed"), meta=frame._meta)
+    options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path}
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+        Client(cluster),
+    ):
+        model = distributed.fit(learner(), flaky["text"], flaky["label"])
+        predicted = distributed.predict(model, frame["text"]).compute()
+        with joblib.parallel_config(backend="dask"):
+            search = GridSearchCV(learner(), {"top_n": [1, 30]}, cv=2, n_jobs=-1).fit(
+                *sample
+            )
+    assert int((tmp_path / "failed").read_text()) != os.getpid()
+    assert model.lexicon_ == learner().fit(*sample).lexicon_
+    assert_array_equal(predicted, model.predict(sample[0]))
+    assert search.best_params_ == {"top_n": 30}

@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy.stats import binomtest
+from sklearn.model_selection import validation_curve
+
+from sklearn_emolex import Lexicon, UMMLexiconLearner, sweep
+from sklearn_emolex.plot import EmotionProfileDisplay, ScoreCurveDisplay, TopTermsDisplay
+
+
+def test_top_terms(sample):
+    model = UMMLexiconLearner().fit(*sample)
+    (axes,) = TopTermsDisplay.from_estimator(model, n=4, emotions=["joy"]).ax_
+    terms = model.lexicon_.top_terms("joy", 4)
+    assert [label.get_text() for label in axes.get_yticklabels()] == terms
+    assert [bar.get_width() for bar in axes.patches] == [
+        model.lexicon_[t]["joy"] for t in terms
+    ]
+
+
+def test_any_text_is_drawn_without_missing_glyphs_or_maths():
+    entries = {term: {r"$\bad$": 1} for term in ("🥺", "👩‍🚀", "iğrenç", "怕", "दुखी")}
+    display = TopTermsDisplay.from_lexicon(Lexicon.from_dict(entries))
+    display.figure_.canvas.draw()  # a missing glyph would warn, and so fail
+    assert display.ax_[0].get_yticklabels()[0].get_text() in (
+        "🥺",
+        "[face with pleading eyes]",
+    )
+
+
+def test_the_score_curve_equals_scikit_learns(sample):
+    options = {"param_name": "mixture_weight", "param_range": [0.1, 0.5, 0.9]}
+    display = ScoreCurveDisplay.from_estimator(UMMLexiconLearner(), *sample, **options)
+    assert_allclose(
+        display.test_scores, validation_curve(UMMLexiconLearner(), *sample, **options)[1]
+    )
+
+
+def test_no_selection_is_a_level_line(sample):
+    results = sweep(UMMLexiconLearner(), {"top_n": [None, 5, 50]}, *sample)
+    display = ScoreCurveDisplay.from_results(results, param_name="top_n")
+    assert display.ax_.lines[-1].get_ydata()[0] == pytest.approx(
+        results["mean_test_score"][0]
+    )
+
+
+def test_the_profile_has_wilson_intervals(sample):
+    groups = np.where(np.arange(120) < 31, "_early", "late")
+    model = UMMLexiconLearner().fit(*sample)
+    display = EmotionProfileDisplay.from_estimator(model, sample[0], groups)
+    expected = binomtest(
+        int(np.sum(model.predict(sample[0][:31]) == "joy")), 31
+    ).proportion_ci(method="wilson")
+    assert_allclose([display.lower_[0, 2], display.upper_[0, 2]], expected)
+    assert len(display.ax_.get_legend().get_texts()) == 2

@@ -1,0 +1,158 @@
+"""The compiled loops against a plain reference."""
+
+import os
+import shutil
+import subprocess
+import sys
+import unicodedata
+from collections import Counter
+from itertools import pairwise
+from pathlib import Path
+
+import regex
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import sklearn_emolex
+from sklearn_emolex import TermVectorizer
+from sklearn_emolex.text import _tables
+
+MARK = r"[\p{M}\p{Emoji_Modifier}\u200d\u00ad]"
+HAN = r"[\p{Han}\p{Hiragana}]"
+LETTER = rf"[[\p{{L}}\p{{N}}]--{HAN}]"
+LINK = rf"(?:[!-~]|{LETTER}|{MARK})*(?<![!),.;?])"
+TOKEN = regex.compile(
+    rf"""(?V1)
+    (?P<hidden> (?: {LETTER}(?:{LETTER}|{MARK}|['’]{LETTER})*+(?=://) | www(?=\.[a-zA-Z0-9]) ) {LINK}
+              | @(?:{LETTER}|{MARK}|_)* )
+  | (?P<word> {LETTER}(?:{LETTER}|{MARK}|['’]{LETTER})* )
+  | (?P<han> {HAN}{MARK}* )
+  | (?P<emoji> \p{{RI}}{{1,2}}{MARK}*
+             | \p{{ExtPict}}(?:\u200d\p{{ExtPict}}|{MARK})*
+             | [:;=][-']?(?:[()]|[DdPpOo/](?!{LETTER})) | <3(?!{LETTER}) )
+  | (?P<mark> \.\.\. | [.,!?:;()/<=\n] )
+    """,
+    regex.VERBOSE,
+)
+PIECES = [
+    *["not", "don’t", "never", "but", "Happy", "SAD", "a", "7", "é", "e\u0301", "ß", "Ж"],
+    *["extraordinarily", "extraordinarilx", "abcdefgh", "abcdefghijk", "abcdefghijkl"],
+    *[
+        "दुखी",
+        "怕",
+        "我",
+        "の",
+        "😡",
+        "👍🏽",
+        "👩\u200d🚀",
+        "❤\ufe0f",
+        "🇹🇷",
+        "\u00ad",
+        "www",
+    ],
+    *[" ", " ", " ", "\t", "\n", "\0", "_", "#", "'", '"', ".", ",", "!", ":", ")", "<3"],
+    *[" @sam ", " http://x.org/a_b?c=1", ":D", "\ud800"],
+]
+
+
+def fold(token):
+    token = token.replace("’", "'").replace("\u00ad", "").replace("\ufe0f", "")
+    return unicodedata.normalize("NFKC", token).casefold()
+
+
+def reference(text, bigrams):
+    tokens, reach = [], 0
+    for found in TOKEN.finditer(text):
+        kind, word = found.lastgroup, fold(found[0])
+        negator = word in ("not", "don't", "never")
+        ends = kind in ("emoji", "mark") or word == "but"
+        negated = reach > 0 and not (negator or ends)
+        reach = 3 if negator else 0 if ends else max(reach - 1, 0)
+        tokens.append((kind, word, negated, negator))
+    terms = Counter()
+    for kind, word, negated, _ in tokens:
+        if kind not in ("hidden", "mark"):
+            terms["not_" * negated + word] += 1
+    for a, b in pairwise(tokens):
+        glued = a[0] == b[0] == "han"
+        if (bigrams or glued) and not {a[0], b[0]} & {"hidden", "mark"}:
+            negated = (a[2] or b[2]) and not (a[3] or b[3])
+            terms["not_" * negated + a[1] + " " * (not glued) + b[1]] += 1
+    return terms
+
+
+def counts(vectorizer, matrix):
+    names = vectorizer.get_feature_names_out()
+    return [dict(zip(names[row.indices], row.data, strict=True)) for row in matrix]
+
+
+documents = st.lists(
+    st.lists(st.sampled_from(PIECES), max_size=25).map("".join), max_size=4
+)
+
+
+@settings(max_examples=400)
+@given(documents, st.booleans())
+def test_terms_equal_the_reference(texts, bigrams):
+    texts = [*texts, "anchor"]
+    vectorizer = TermVectorizer(n_bigrams=10_000 * bigrams)
+    expected = [reference(text, bigrams) for text in texts]
+    assert counts(vectorizer, vectorizer.fit_transform(texts)) == expected
+    assert counts(vectorizer, vectorizer.transform(texts)) == expected
+    assert vectorizer.terms_ == sorted(vectorizer.terms_)
+
+
+@given(st.lists(st.text(max_size=40), max_size=5), st.sampled_from(["en", "tr", "fr"]))
+def test_any_text_counts_alike_in_fit_and_transform(texts, language):
+    vectorizer = TermVectorizer(language=language, n_bigrams=999, punctuation=True)
+    matrix = vectorizer.fit_transform([*texts, "anchor"])
+    assert (matrix != vectorizer.transform([*texts, "anchor"])).nnz == 0
+
+
+def test_hash_collisions_merge_no_words(monkeypatch):
+    monkeypatch.setattr(_tables._Table, "seed", 0)  # every hash is now 0
+    words = [
+        f"{'x' * n}{k}{'y' * m}" for n in (1, 9, 300) for m in (0, 9) for k in range(20)
+    ]
+    vectorizer = TermVectorizer(
+        language=None, negation=False, stop_words=["zz"], n_bigrams=999
+    )
+    text = " ".join(words * 2)
+    assert counts(vectorizer, vectorizer.fit_transform([text])) == [reference(text, True)]
+
+
+def test_batches_join_up():
+    texts = [f"w{i % 5000} not v{i % 7} and some padding" for i in range(30_000)]
+    vectorizer = TermVectorizer()
+    found = counts(vectorizer, vectorizer.fit_transform(texts)[::997])
+    assert found == [reference(text, False) for text in texts[::997]]
+
+
+def test_long_and_repetitive_documents_finish():
+    texts = [
+        "not a " * 300_000,
+        "a." * 300_000,
+        "b" * 10**6,
+        "@" * 10**5,
+        "😡\u200d" * 10**5,
+    ]
+    vectorizer = TermVectorizer(n_bigrams=9)
+    assert counts(vectorizer, vectorizer.fit_transform(texts))[0]["not_a"] == 300_000
+
+
+def test_works_where_no_cache_can_be_written(tmp_path):
+    package = tmp_path / "sklearn_emolex"
+    ignore = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(Path(sklearn_emolex.__file__).parent, package, ignore=ignore)
+    (package / "__pycache__").touch()  # a file in the way stops even root
+    blocked = str(package / "__pycache__")
+    environment = os.environ | {
+        "HOME": blocked,
+        "XDG_CACHE_HOME": blocked,
+        "NUMBA_CACHE_DIR": "",
+    }
+    code = "import sklearn_emolex as e; print(e.__file__, e.TermVectorizer().fit(['Hi']).terms_)"
+    output = subprocess.check_output(
+        [sys.executable, "-c", code], cwd=tmp_path, env=environment, text=True
+    )
+    assert output.split() == [str(package / "__init__.py"), "['hi']"]
