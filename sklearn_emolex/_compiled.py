@@ -221,7 +221,7 @@ def scan(data: Array, classes: Array, faces: Array, spans: Array, bounds: Array)
             continue  # a hyphen, not a dash
         elif data[i] > 32:
             for k in range(len(faces)):
-                end = start + np.int64(faces[k, 1])
+                end: Any = start + np.int64(faces[k, 1])
                 if eights[start] & _LOW_BYTES[end - start] == faces[k, 0] and not (
                     faces[k, 2] and classes[_character(eights[end])[0]] == LETTER
                 ):

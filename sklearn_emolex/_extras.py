@@ -10,7 +10,7 @@ def require(module: str, extra: str) -> Any:
         return importlib.import_module(module)
     except ImportError as error:
         raise ImportError(
-            f"This feature needs {module}, which failed to import. Install it with the "
-            f'"{extra}" extra: pip install "sklearn-emolex[{extra}]", or in a clone, '
-            f'pip install ".[{extra}]"'
+            f"This feature needs {module}, which failed to import ({error}). From the "
+            f'sklearn-emolex folder, run: pip install ".[{extra}]"  (the extra is '
+            f"sklearn-emolex[{extra}])"
         ) from error

@@ -24,7 +24,9 @@ FORMATS = {
     ),
     "xlsx": (
         lambda f, p: f.to_excel(p, index=False),
-        lambda p: pd.read_excel(p, dtype={"id": str}, keep_default_na=False),
+        lambda p: pd.read_excel(
+            p, engine="openpyxl", dtype={"id": str}, keep_default_na=False
+        ),
     ),
     "jsonl": (
         lambda f, p: f.to_json(p, orient="records", lines=True),

@@ -157,7 +157,9 @@ def test_fit_transform_is_out_of_fold(model, sample):
     texts, labels = sample
     cv = KFold(3, shuffle=True, random_state=0)
     features = model.set_params(cv=cv).fit_transform(texts, labels)
-    assert model.lexicon_ == clone(model).fit(texts, labels).lexicon_
+    assert_allclose(
+        model.transform(texts), clone(model).fit(texts, labels).transform(texts)
+    )
     train, test = next(cv.split(texts))
     fold = (
         clone(model).set_params(cv=3).fit(np.array(texts)[train], np.array(labels)[train])

@@ -54,7 +54,11 @@ def load_semeval2007(
     target = np.array([ratings[key] for key in texts])
     about = "SemEval-2007 Task 14, by Strapparava and Mihalcea (2007)."
     return dataset(
-        list(map(html.unescape, texts.values())), target, _EMOTIONS, about, return_X_y
+        [html.unescape(text).strip() for text in texts.values()],
+        target,
+        _EMOTIONS,
+        about,
+        return_X_y,
     )
 
 

@@ -93,8 +93,9 @@ class LexiconLearner(LexiconEstimator):
             raise ValueError(
                 "For fit_transform, cv must hold each document out exactly once."
             )
+        # Splits of all the rows mean nothing within a fold, so those get the default.
         learner = clone(self).set_params(
-            verbose=0, cv=self.cv if isinstance(self.cv, int) else 5
+            verbose=0, cv=self.cv if isinstance(self.cv, int) else type(self).cv
         )
         features = np.zeros((len(targets), len(targets.emotions) + self.include_neutral))
         with progress(self.verbose, len(splits), "Cross-fitting", "folds") as advance:

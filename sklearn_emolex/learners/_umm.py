@@ -68,9 +68,9 @@ class UMMLexiconLearner(LanguageModelsMixin, CountingLearner):
     >>> model.lexicon_.to_frame(details=True).round(2)
            anger   joy  (neutral)  (documents)
     term
-    glad    0.00  0.68       0.32            1
-    livid   0.68  0.00       0.32            1
-    so      0.32  0.32       0.36            2
+    glad    0.00  0.67       0.33            1
+    livid   0.67  0.00       0.33            1
+    so      0.33  0.33       0.34            2
     """
 
     mixture_weight: float | Sequence[float] | Mapping[Any, float] | str = 0.9

@@ -62,19 +62,26 @@ class TopTermsDisplay:
         """Draw on one axes per emotion, by default in a new figure."""
         size = len(self.terms)
         longest = max(1, *map(len, self.terms.values()))
+        panels = [
+            drawable([e, *(term for term, _ in pairs)]) for e, pairs in self.terms.items()
+        ]
         if ax is None:
+            width = 1.7 + 0.085 * max(
+                len(label) for labels, _ in panels for label in labels
+            )
             rows = -(-size // 4)
             columns = -(-size // rows)
             figure = require("matplotlib.pyplot", "plot").figure(
-                figsize=(2.9 * columns, rows * (0.7 + 0.21 * longest)), layout="constrained"
+                figsize=(width * columns, rows * (0.7 + 0.21 * longest)),
+                layout="constrained",
             )
             ax = [figure.add_subplot(rows, columns, k + 1) for k in range(size)]
             figure.supxlabel("weight (terms in order of evidence)", fontsize="medium")
         self.ax_ = np.ravel(ax)
         if len(self.ax_) < size:
             raise ValueError(f"ax must hold an axes for each of the {size} emotions.")
-        for axes, (emotion, pairs) in zip(self.ax_, self.terms.items(), strict=False):
-            (title, *labels), style = drawable([emotion, *(term for term, _ in pairs)])
+        for axes, pairs, panel in zip(self.ax_, self.terms.values(), panels, strict=False):
+            (title, *labels), style = panel
             axes.barh(range(len(pairs)), [weight for _, weight in pairs])
             axes.set_yticks(range(len(pairs)), labels, **style)
             axes.set_ylim(longest - 0.4, -0.6)

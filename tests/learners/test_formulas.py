@@ -14,11 +14,12 @@ from sklearn_emolex import (
     UMMLexiconLearner,
     WEDLexiconLearner,
 )
+from sklearn_emolex.metrics import classify_words
 
 rng = np.random.default_rng(0)
 X = rng.poisson(0.6, (60, 12)) + np.eye(60, 12, dtype=int)
 Y = rng.integers(3, size=60)
-COUNTS = np.array([X[Y == k].sum(axis=0) for k in range(3)]).T
+COUNTS = np.array([X[k == Y].sum(axis=0) for k in range(3)]).T
 INDICATORS = (rng.random((60, 3)) < 0.4).astype(int)
 
 
@@ -41,7 +42,7 @@ def test_mi_equals_scikit_learns_in_bits(y):
 
 def test_advanced_mi_is_equation_2():
     counts = X * (rng.random(X.shape) < 0.2)
-    tf = np.array([counts[Y == k].sum(axis=0) for k in range(3)]).T
+    tf = np.array([counts[k == Y].sum(axis=0) for k in range(3)]).T
     simple = MILexiconWeigher(scheme="simple").fit(counts, Y).lexicon_.weights
     expected = (
         simple * np.log2(np.maximum(tf, 1)) / np.maximum((tf > 0).sum(axis=1), 1)[:, None]
@@ -110,7 +111,10 @@ def planted(share, size=3000):
 def test_a_planted_lexicon_is_recovered(learner):
     lexicon = learner().fit(*planted(0.3)).lexicon_
     for emotion in lexicon.emotions:
-        assert set(lexicon.top_terms(emotion)) == {f"{emotion}{k}" for k in range(10)}
+        words = [f"{emotion}{k}" for k in range(10)]
+        assert classify_words(lexicon, words) == [emotion] * 10
+        # By weight times count, the corpus's most frequent word may join them.
+        assert set(lexicon.top_terms(emotion, 11)) > set(words)
 
 
 def test_likelihood_picks_the_best_lambda_on_held_out_documents():

@@ -32,8 +32,8 @@ def test_a_version_1_file_opens_whole(tmp_path):
     assert json.loads((tmp_path / "again.json").read_bytes()) == json.loads(
         path.read_bytes()
     )
-    explanation = KeywordSpottingClassifier(lexicon).explain("Over the moon, delightsome!")
-    assert [match.term for match in explanation.matches] == ["glad", "delightsom", "!"]
+    explanation = KeywordSpottingClassifier(lexicon).explain("Over the moon gladsome!")
+    assert [match.term for match in explanation.matches] == ["glad", "gladsom", "!"]
     assert explanation.label == "joy"
 
 
