@@ -35,7 +35,7 @@ class SLDALexiconLearner(LanguageModelsMixin, LexiconLearner):
     ----------
     n_topics : int, default=20
         The number of topics.
-    response_variance : float, default=0.1
+    response_variance : float, default=0.01
         The variance of the responses. The lower it is, the more they shape the topics.
     max_iter : int, default=200
         The number of Gibbs sweeps.
@@ -62,7 +62,7 @@ class SLDALexiconLearner(LanguageModelsMixin, LexiconLearner):
     """
 
     n_topics: int = 20
-    response_variance: float = 0.1
+    response_variance: float = 0.01
     max_iter: int = 200
     mixture_weight: float = 0.9
     random_state: Any = 0

@@ -104,7 +104,9 @@ class DiscriminativeLexiconLearner(LexiconLearner):
         with progress(self.verbose, len(splits) + 1, "Fitting", "fits") as advance:
 
             def fit(rows: Array) -> tuple[Solution, float]:
-                problem = Problem(features, rows, targets, self.C, self.balanced)
+                problem = Problem(
+                    features, rows, targets, self.C, self.balanced, bool(self.top_n)
+                )
                 found = fit_selected(problem, targets.emotions, self.top_n, self.cutoff)
                 advance(1)
                 return found, problem.negated_share

@@ -22,6 +22,7 @@ _SMOOTHING = 0.7  # of the naive Bayes ratios
 _AGAINST = 0.6  # the scale of evidence against an emotion, beside evidence for it
 _POOLING = 0.4  # the part of a feature's scale that all emotions share
 _INITIAL, _INNER, _FINAL = 2.25, 1.5, 1.0  # a fragment's scale by its place in the word
+_COMPACT = 1.6  # in a short list, one fragment can stand for many words
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,7 @@ class Problem:
         targets: Targets,
         C: float | str,
         balanced: bool,
+        compact: bool,
     ) -> None:
         self._presence = presence = features.presence[rows]
         self.n_terms, dtype = presence.shape[1], presence.dtype
@@ -99,6 +101,7 @@ class Problem:
             for f in features.fragment_names
         ]
         places = (holders @ seen.astype(dtype) > 1) * np.array(places)
+        places = places * (_COMPACT if compact else 1)
         size = weights.sum()
         self._scales = np.vstack([
             _scales(inside, total, size, 0.5) * seen[:, None],
@@ -118,9 +121,7 @@ class Problem:
     def solve(self, allowed: Array | None = None, *, listing: bool = False) -> Solution:
         """Fit the ``allowed`` cells. With ``listing``, an allowed term has no fragments."""
         scales, fragments = self._scales, self._fragments
-        costs = self._costs
-        if allowed is not None:  # a few weights must do the work of many
-            scales, costs = scales * allowed, 2 * costs
+        scales = scales if allowed is None else scales * allowed
         own, shared = np.split(scales.any(axis=1), [self.n_terms])
         if listing:
             fragments = sparse.csr_matrix(fragments.multiply(~own[:, None]))
@@ -129,7 +130,7 @@ class Problem:
         terms = own | (fragments @ np.ones(fragments.shape[1], scales.dtype) > 0)
         used = np.append(terms, shared)
         documents = normalised(self._presence[:, terms])
-        found = solve(documents, fragments[terms], scales[used], self._truth, costs)
+        found = solve(documents, fragments[terms], scales[used], self._truth, self._costs)
         parts, weights = np.zeros(scales.shape), np.zeros((self.n_terms, scales.shape[1]))
         parts[used], weights[terms] = found.parts, found.weights
         return Solution(parts, weights, found.bias.astype(float))

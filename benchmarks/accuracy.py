@@ -1,0 +1,137 @@
+"""Test scores of the lexicons beside their peers. Nothing is tuned on a test file."""
+
+import warnings
+
+import common
+import numpy as np
+import pandas as pd
+from common import LANGUAGES, MULTI_LABEL, SINGLE_LABEL, macro_f1, read, show, timed
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.pipeline import make_pipeline, make_union
+from sklearn.svm import LinearSVC
+
+import sklearn_emolex as lib
+from sklearn_emolex.metrics import map_scorer, mrr_scorer
+
+
+def _vectorizer(name):
+    return lib.TermVectorizer(language=LANGUAGES.get(name, "en"))
+
+
+def _score_all(options, make_models):
+    rows = {}
+    for name in SINGLE_LABEL:
+        train, test = read(options, name, "train"), read(options, name, "test")
+        models = make_models(_vectorizer(name))
+        rows[name] = {
+            key: macro_f1(model.fit(*train), *test) for key, model in models.items()
+        }
+    show(rows | {"mean": pd.DataFrame(rows).mean(axis=1).to_dict()})
+
+
+def _calibration_error(model, texts, labels):
+    confidence, right = (
+        model.predict_proba(texts).max(axis=1),
+        model.predict(texts) == labels,
+    )
+    bins = np.minimum(confidence * 10, 9).astype(int)
+    return np.abs(np.bincount(bins, confidence - right)).sum() / len(texts)
+
+
+def default(options):
+    """Macro-F1, calibration and speed of the default lexicon and the strongest SVM."""
+    lib.KeywordSpottingClassifier().fit(*lib.datasets.load_sample(return_X_y=True)).predict(
+        ["a"]
+    )
+    scores, speeds = {}, {}
+    for name in SINGLE_LABEL + MULTI_LABEL:
+        train, test = read(options, name, "train"), read(options, name, "test")
+        ours = lib.KeywordSpottingClassifier(vectorizer=_vectorizer(name))
+        svm = common.tuned_svm(characters=True, multilabel=name in MULTI_LABEL)
+        many = ((test[0] + train[0]) * 100)[:100_000]
+        fits = [timed(model.fit, *train) for model in (ours, svm)]
+        predictions = [timed(model.predict, many) for model in (ours, svm)]
+        scores[name] = {"lexicon": macro_f1(ours, *test), "SVM": macro_f1(svm, *test)}
+        speeds[name] = {
+            "fit (s)": fits[0],
+            "fit ratio": fits[1] / fits[0],
+            "predict ratio": predictions[1] / predictions[0],
+            "calibration error": _calibration_error(ours, *test)
+            if name in SINGLE_LABEL
+            else None,
+        }
+    show(scores | {"mean": pd.DataFrame(scores).mean(axis=1).to_dict()})
+    show(speeds, 3)
+
+
+def ratings(options):
+    """Ranking of SemEval-2007's headlines by the default lexicon."""
+    model = lib.KeywordSpottingClassifier().fit(*read(options, "semeval2007", "train"))
+    test = read(options, "semeval2007", "test")
+    show(
+        {
+            "lexicon": {
+                "MAP": 100 * map_scorer(model, *test),
+                "MRR": 100 * mrr_scorer(model, *test),
+            }
+        }
+    )
+
+
+def lexicons(options):
+    """Macro-F1 of the compact lexicon and of the count-based learners."""
+    _score_all(
+        options,
+        lambda vectorizer: {
+            "default, 250": lib.DiscriminativeLexiconLearner(
+                vectorizer=vectorizer, top_n=250
+            ),
+            "UMM": lib.UMMLexiconLearner(vectorizer=vectorizer),
+            "UMM, 250": lib.UMMLexiconLearner(vectorizer=vectorizer, top_n=250),
+            "MI": lib.MILexiconWeigher(vectorizer=vectorizer),
+            "PMI": lib.PMILexiconLearner(vectorizer=vectorizer),
+            "WED": lib.WEDLexiconLearner(vectorizer=vectorizer),
+        },
+    )
+
+
+def features(options):
+    """Macro-F1 of an untuned SVM on TF-IDF, alone and joined by UMM's scores."""
+    warnings.simplefilter("ignore", ConvergenceWarning)
+    joined = make_union(TfidfVectorizer(), lib.UMMLexiconLearner())
+    _score_all(
+        options,
+        lambda _: {
+            "TF-IDF": make_pipeline(TfidfVectorizer(), LinearSVC(random_state=0)),
+            "TF-IDF + UMM": make_pipeline(joined, LinearSVC(random_state=0)),
+        },
+    )
+
+
+def peers(options):
+    """Macro-F1 of the other peers."""
+    _score_all(
+        options,
+        lambda _: {
+            "word SVM": common.tuned_svm(characters=False),
+            "naive Bayes": common.naive_bayes(),
+            "random forest": common.random_forest(),
+            "fastText": common.FastText(),
+        },
+    )
+    svm = common.tuned_svm(characters=False, multilabel=True)
+    show(
+        {
+            name: {
+                "word SVM": macro_f1(
+                    svm.fit(*read(options, name, "train")), *read(options, name, "test")
+                )
+            }
+            for name in MULTI_LABEL
+        }
+    )
+
+
+if __name__ == "__main__":
+    common.run(__doc__, [default, ratings, lexicons, features, peers])
