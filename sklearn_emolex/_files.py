@@ -1,25 +1,11 @@
 """Writing files safely."""
 
 import os
-import re
 import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-
-# A spreadsheet runs a cell that starts with one of these, unless an apostrophe leads it.
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
-
-
-def as_text(cell: str) -> str:
-    """Escape a cell so that a spreadsheet shows it, and does not run it."""
-    return "'" + cell if _FORMULA.match(cell) else cell
-
-
-def from_text(cell: str) -> str:
-    """Undo :func:`as_text`."""
-    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 import os
 from pathlib import Path
 
-import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
 from hypothesis import settings
@@ -33,9 +32,3 @@ def corpus(data):
         return frame["text"], frame["label"] if "label" in frame else frame.iloc[:, 1:]
 
     return read
-
-
-@pytest.fixture(autouse=True)
-def _close_figures():
-    yield
-    plt.close("all")

@@ -37,8 +37,7 @@ FORMATS = {
 
 
 @pytest.fixture(autouse=True)
-def _scratch_folder_and_small_chunks(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def _small_chunks(monkeypatch):
     monkeypatch.setattr(_reading, "_CHUNK_ROWS", 50)
 
 

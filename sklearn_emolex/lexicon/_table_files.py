@@ -3,14 +3,23 @@
 import csv
 import re
 from collections import Counter
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from sklearn_emolex._compiled import Array
-from sklearn_emolex._files import as_text, from_text, replacing
-from sklearn_emolex._numbers import is_number, to_floats, unclear_numbers
+from sklearn_emolex._files import replacing
+from sklearn_emolex._spreadsheet import (
+    TOTALS,
+    as_text,
+    from_text,
+    is_number,
+    label_key,
+    to_floats,
+    unclear_numbers,
+)
 
 # Each format's layout; None where the file's own cells tell.
 LAYOUTS = {
@@ -28,6 +37,8 @@ LAYOUTS = {
 _STEM = "stem"  # heads the terms of a stemmed lexicon, which must not be stemmed again
 _TERM = {"term", "word", "words", "entry", "concepts", "lemma#pos", _STEM}
 _EMOTION = {"emotion", "label", "category", "affectcategory"}
+_WEIGHT = {"weight", "score", "value", "association", "intensity"}
+_INDEX = {"", "id", "index", "#"}
 _Row = tuple[int, list[str]]  # a line's number and its cells
 
 
@@ -68,6 +79,7 @@ def read_table(path: Path, format: str, encoding: str) -> Table:
     if layout == "folder":
         return _read_folder(path, encoding)
     rows, width = _split(path.read_text(encoding).split("\n"))
+    rows, width = _arranged(rows, width)
     # Titles and prose above the table have fewer cells than it has.
     start = next(i for i, (_, cells) in enumerate(rows) if len(cells) == width)
     if layout is None:
@@ -101,25 +113,51 @@ def _split(lines: list[str]) -> tuple[list[_Row], int]:
 
     def weighted(separator: str) -> list[list[str]]:
         sample = (_cells(line, separator) for _, line in numbered[-200:])
-        return [cells for cells in sample if len(cells) > 1 and is_number(cells[-1])]
+        return [cells for cells in sample if len(cells) > 1 and any(map(is_number, cells))]
 
     # A comma may be a decimal mark, so it is the last resort.
     separator = max("\t;|,", key=lambda s: len(weighted(s)) * (1 if s == "," else 2))
     if not (sample := weighted(separator)):
         raise ValueError(
-            "found no rows that end in a weight, after a comma, a tab or a semicolon."
+            "found no rows of terms and weights, with commas, tabs or semicolons between."
         )
     margin = min(cells.index(next(filter(None, cells))) for cells in sample)
     rows = [(n, _cells(line, separator)[margin:]) for n, line in numbered]
     return rows, Counter(map(len, sample)).most_common(1)[0][0] - margin
 
 
+def _arranged(rows: list[_Row], width: int) -> tuple[list[_Row], int]:
+    """If a header names the terms' column, put that first and drop columns of notes."""
+    above = takewhile(lambda row: not any(map(is_number, row[1])), rows)
+    named = [
+        i
+        for i, (_, row) in enumerate(above)
+        if len(row) > 1 and _TERM & set(map(str.lower, row))
+    ]
+    if not named:
+        return rows, width
+    rows = rows[named[0] :]
+    header = [name.lower() for name in rows[0][1]]
+    if any(len(cells) > len(header) for _, cells in rows):
+        return rows, len(header)  # the next step names the line
+    rows = [(n, cells + [""] * (len(header) - len(cells))) for n, cells in rows]
+    order = [next(i for i, name in enumerate(header) if name in _TERM)]
+    order += [i for i, name in enumerate(header) if name in _EMOTION][:1]
+    rest = [i for i, name in enumerate(header) if i not in order and name not in _INDEX]
+    filled = [i for i in rest if any(cells[i] for _, cells in rows[1:])]
+    rest = [i for i in rest if i not in filled or any(is_number(c[i]) for _, c in rows[1:])]
+    if len(order) == 2:
+        rest = [i for i in rest if header[i] in _WEIGHT] or rest
+    order += rest
+    return [(n, [cells[i] for i in order]) for n, cells in rows], len(order)
+
+
 def _weights(rows: list[_Row], width: int, first: int) -> Array:
     """Read the cells from column ``first`` on."""
     for line, cells in rows:
         if len(cells) != width or not all(cells[:first]):
-            raise ValueError(f"line {line} needs {width} cells, all filled: {cells!r:.80}")
-    texts = [cell for _, cells in rows for cell in cells[first:]]
+            raise ValueError(f"line {line} needs {width} cells, with a term: {cells!r:.80}")
+    texts = [cell or "0" for _, cells in rows for cell in cells[first:]]
     if bad := unclear_numbers(texts):
         line = rows[texts.index(bad[0]) // (width - first)][0]
         raise ValueError(
@@ -135,7 +173,11 @@ def _read_wide(rows: list[_Row]) -> Table:
     if not all(emotions) or (all(map(is_number, emotions)) and first not in {"", *_TERM}):
         raise ValueError(f"line {line} must be a header that names the emotions.")
     entries = [from_text(cells[0]) for _, cells in body if cells]
-    return Table(entries, emotions, _weights(body, len(header), 1), first == _STEM)
+    weights = _weights(body, len(header), 1)
+    summed = len(body) > 2 and np.allclose(weights[-1], weights[:-1].sum(axis=0), 1e-2)
+    if summed and entries[-1].lower() in TOTALS:
+        entries, weights = entries[:-1], weights[:-1]
+    return Table(entries, emotions, weights, first == _STEM)
 
 
 def _read_long(rows: list[_Row], emotion_first: bool) -> Table:
@@ -177,11 +219,15 @@ def _read_folder(path: Path, encoding: str) -> Table:
 
 
 def _pivot(entries: list[str], labels: list[str], values: Array) -> Table:
-    folded = [label.casefold() for label in labels]
+    folded = list(
+        map({label: label_key(label) for label in set(labels)}.__getitem__, labels)
+    )
     if len(set(zip(entries, folded, strict=True))) == len(
         set(zip(entries, labels, strict=True))
     ):
-        spelling = dict(zip(folded[::-1], labels[::-1], strict=True))
+        spelling = {
+            label_key(label): label for label, _ in Counter(labels).most_common()[::-1]
+        }
         labels = [spelling[label] for label in folded]  # "Joy" and "joy" are one
     rows = {entry: i for i, entry in enumerate(dict.fromkeys(entries))}
     columns = {label: i for i, label in enumerate(dict.fromkeys(labels))}

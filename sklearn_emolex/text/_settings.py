@@ -56,6 +56,7 @@ def default_stop_words(language: str | None) -> set[str]:
         )
     damaged = set("".join(word_list(language, "misencoded")))
     words = {fold(word, language) for word in stopwordsiso.stopwords(language)}
+    words.update(word_list(language, "stop_words"))
     for name in ("negators_before", "negators_after", "feeling_words"):
         words.difference_update(word_list(language, name))
     return {word for word in words if damaged.isdisjoint(word)}

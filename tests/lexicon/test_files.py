@@ -143,6 +143,8 @@ def test_a_table_says_what_it_leaves_out_and_stems_stay(sample, tmp_path, suffix
     [
         "term,anger,joy\nglad,0,0.5\nfed up,1.25,0\n",
         '\ufeffMy words;;\r\n;;\r\nWord;anger ;joy\r\nGLAD;0;0,5\r\n;;\r\n"fed up";1,25;0\r\n',
+        "id,anger,Word,note,joy\n1,,glad,so so,0.5\n2,1.25,fed up\n,1.25,Total,,0.5\n",
+        "n,score,word,emotion\n7,0,glad,anger\n8,.5,glad,joy\n9,1.25,fed up,anger.",
         ",anger,joy\nglad,0,.5\nfed up,1.25,0\n\n",
         "word,emotion,weight\nglad,anger,0\nglad,joy,0.5\nfed up,Anger,1.25\n",
         "Emotion|Word|Score\nanger|glad|0\njoy|glad|0.5\nanger|fed up|1.25",
@@ -157,7 +159,7 @@ def test_tables_as_people_save_them(tmp_path, text):
     ("text", "message"),
     [
         ("term,anger,joy\nglad,0,high\nsad,1,0\nmad,1,0\n", "line 2 has the weight 'high'"),
-        ("term,anger,joy\nglad,0\nsad,1,0\nmad,1,0\n", "line 2 needs 3 cells"),
+        ("term,anger,joy\nglad,0,1,2\nsad,1,0\nmad,1,0\n", "line 2 needs 3 cells"),
         ("term;anger;joy\nglad;1,250;0\n", "'1,250'"),
         ("glad,0,1\nsad,1,0\n", "must be a header"),
         ("glad\tjoy\thigh\nsad\tjoy\t0\n", "line 1"),

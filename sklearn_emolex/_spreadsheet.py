@@ -1,10 +1,32 @@
-"""Numbers as people write them in tables."""
+"""Cells as people and spreadsheets write them."""
 
 import re
+import unicodedata
 from itertools import filterfalse
 
 _NUMBER = re.compile(r"[+\-−]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+# A spreadsheet runs a cell that starts with one of these, unless an apostrophe leads it.
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+TOTALS = ("total", "totals", "sum", "grand total")
+
+
+def as_text(cell: str) -> str:
+    """Escape a cell so that a spreadsheet shows it, and does not run it."""
+    return "'" + cell if _FORMULA.match(cell) else cell
+
+
+def from_text(cell: str) -> str:
+    """Undo :func:`as_text`."""
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
+
+
+def label_key(label: str) -> str:
+    """Return what the spellings of one label have in common."""
+    key = "".join(unicodedata.normalize("NFKC", label).split()).casefold().removesuffix(".")
+    # Turkish pairs its i's otherwise, so all four count as one.
+    key = key.replace("i\u0307", "i").replace("ı", "i")
+    return repr(to_floats([key])[0]) if is_number(key) else key
 
 
 def is_number(cell: str) -> bool:

@@ -1,0 +1,23 @@
+"""
+Which words carry each emotion?
+===============================
+
+Learn a lexicon, and look at it. Terms are in order of evidence, so a frequent term can stand
+above a rarer one of greater weight.
+"""
+
+from sklearn_emolex import KeywordSpottingClassifier, TermVectorizer
+from sklearn_emolex.datasets import load_sample
+from sklearn_emolex.plot import TopTermsDisplay
+
+model = KeywordSpottingClassifier().fit(*load_sample(return_X_y=True))
+display = TopTermsDisplay.from_estimator(model)
+
+# %%
+# In a notebook, the lexicon shows itself.
+model.lexicon_
+
+# %%
+# For another language, name it. That brings its rules for case and negation.
+model = KeywordSpottingClassifier(vectorizer=TermVectorizer(language="tr"))
+display = TopTermsDisplay.from_estimator(model.fit(*load_sample("tr", return_X_y=True)))
