@@ -50,9 +50,8 @@ def core(_):
     """Fit, predict and vectorize, on 20,000 and on a million short documents."""
     for size in (20_000, MILLION):
         train, new = make_corpus(size), make_corpus(size, seed=1)[0]
-        print(
-            f"{size:,} documents, {len(CountVectorizer().fit(train[0]).vocabulary_):,} words"
-        )
+        words = CountVectorizer().fit(train[0]).vocabulary_
+        print(f"{size:,} documents, {len(words):,} words")
         threads = {"UMM, n_jobs=2": lib.UMMLexiconLearner(n_jobs=2)}
         show(_race(LEARNERS | threads, train, new), 3)
         theirs, ours = (
@@ -105,20 +104,23 @@ def shapes(options):
 
 
 def default(_):
-    """The default lexicon, learned from 100,000 documents, predicts a million."""
-    train, new = make_corpus(100_000), make_corpus(MILLION, seed=1)[0]
-    ours = pickle.dumps(lib.KeywordSpottingClassifier().fit(*train))
-    seconds = np.median([timed(pickle.loads(ours).predict, new) for _ in range(3)])
-    fasttext = common.FastText().fit(*train)
-    peers = {
-        "pipeline": _median(fast_pipeline().fit(*train).predict, new),
-        "fastText, text prepared": timed(fasttext.model.predict, fasttext.prepare(new)),
-    }
-    show(
-        {"lexicon": {"s": seconds}}
-        | {k: {"s": t, "ratio": t / seconds} for k, t in peers.items()},
-        2,
-    )
+    """Predict a million documents with the default lexicon, by the training data's size."""
+    new, rows = make_corpus(MILLION, seed=1)[0], {}
+    for size in (100_000, MILLION):
+        train = make_corpus(size)
+        saved = pickle.dumps(lib.KeywordSpottingClassifier().fit(*train))
+        first = np.median([timed(pickle.loads(saved).predict, new) for _ in range(3)])
+        ours = pickle.loads(saved)
+        ours.predict(make_corpus(MILLION, seed=2)[0])
+        rows[size] = {
+            "first call": first,
+            "later call": timed(ours.predict, new),
+            "pipeline": _median(fast_pipeline().fit(*train).predict, new),
+        }
+        if size < MILLION:  # its text is prepared beforehand, and that is not timed
+            fasttext = common.FastText().fit(*train)
+            rows[size]["fastText"] = timed(fasttext.model.predict, fasttext.prepare(new))
+    show(rows, 2)
 
 
 def single(options):
@@ -143,7 +145,7 @@ def single(options):
 
 
 def operations(options):
-    """Milliseconds for the other operations, with the default lexicon of goemotions_ekman."""
+    """Milliseconds for other operations, with the default lexicon of goemotions_ekman."""
     texts, labels = read(options, "goemotions_ekman", "train")
     ours, peer = (
         lib.KeywordSpottingClassifier().fit(texts, labels),
@@ -186,7 +188,9 @@ def start(options):
     def python(code):
         return {"s": _median(subprocess.check_call, [sys.executable, "-c", code])}
 
-    code = "import sklearn_emolex as e; e.KeywordSpottingClassifier({}).predict(['so gladsome'])"
+    code = (
+        "import sklearn_emolex as e; e.KeywordSpottingClassifier({}).predict(['gladsome'])"
+    )
     with tempfile.TemporaryDirectory() as folder:
         path = str(Path(folder) / "a.json")
         lib.KeywordSpottingClassifier().fit(

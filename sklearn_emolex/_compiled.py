@@ -48,7 +48,7 @@ NO_EXTRA, EXTRA_PRESENCE, EXTRA_SHARES = range(3)
 PADDING = 16  # bytes after a buffer's end, since we read eight at a time
 _INLINE = 11  # a key of up to this many bytes fits whole in its slot
 _LOW_BYTES = np.array([(1 << 8 * n) - 1 for n in range(9)], dtype=np.uint64)
-_AHEAD = 32  # how many items early their memory is asked for
+_AHEAD = 64  # how many items early their memory is asked for
 _PLAIN = np.array([bytes([byte]).isalnum() for byte in range(256)])  # in ASCII
 
 
@@ -324,7 +324,8 @@ def _probe(slots: Array, head: Any, tag: Any, slot: Any) -> Any:
     """Return the first slot from ``slot`` on that is empty or holds head and tag."""
     mask = u64(len(slots) - 1)
     slot &= mask
-    while slots[slot, 1] and (slots[slot, 0] ^ head) | (slots[slot, 1] >> u64(32) ^ tag):
+    # One branch for "empty" and "found": the processor cannot guess between the two.
+    while min(slots[slot, 1], slots[slot, 0] ^ head | slots[slot, 1] >> u64(32) ^ tag):
         slot = (slot + u64(1)) & mask
     return slot
 
@@ -391,7 +392,7 @@ def intern(
             if same:
                 break
             slot = _probe(slots, head, tag, slot + u64(1))
-        if not slots[slot, 1] and add:
+        if add and not slots[slot, 1]:
             at = offsets[size]
             for k in range(length):
                 store[u64(at + k)] = data[u64(start + k)]
@@ -519,13 +520,13 @@ def emit(
                 )
                 word = unit >> ROLE_BITS
                 phrase = _pair(phrases, u64(seed), node, word, n_phrases, may_add > 0)
-                if phrase < 0:
+                if longest > 2 and phrase < 0:  # for bigrams, going on beats a branch
                     break
                 n_phrases += phrase == n_phrases
-                node, roles = 2 * phrase + 1, roles | unit
+                node, roles = 2 * max(phrase, 0) + 1, roles | unit
                 # A phrase that holds its negator says so itself.
                 key = 2 * node + (roles & (NEGATED | NEGATOR) == NEGATED)
-                column = columns[u64(key)]
+                column = columns[u64(key)] * (phrase >= 0)
                 if may_add and not column:
                     keys[n_columns] = key
                     column = columns[key] = n_columns = n_columns + 1

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from sklearn_emolex import _compiled as c
 from sklearn_emolex._compiled import Array
-from sklearn_emolex._work import in_threads, progress, row_ranges
+from sklearn_emolex._work import progress
 from sklearn_emolex.learners._counts import Counts, TermCounts
 from sklearn_emolex.learners._learner import LexiconLearner
 from sklearn_emolex.learners._targets import Targets
@@ -141,20 +141,8 @@ class CountingLearner(IncrementalLearner):
     def _count(self, data: Documents | Corpus, targets: Targets) -> list[Counts]:
         if isinstance(data, Corpus):
             return [Counts.of_corpus(data, targets, self._extra)]
-        settings, tally = self._settings(), targets.tally()
+        analyzer = Analyzer(settings := self._settings())
+        counts = Counts(targets.tally(), self._extra, analyzer.vocabulary, settings)
         with progress(self.verbose, len(data), "Counting", "texts") as advance:
-
-            def count(start: int, stop: int) -> Counts:
-                analyzer = Analyzer(settings)
-                counts = Counts(tally, self._extra, analyzer.vocabulary, settings)
-                counts.add(analyzer.batches(data, start, stop, advance), targets)
-                return counts
-
-            # Fractions would add up differently in another order, so they take one thread.
-            exact = self._extra != c.EXTRA_SHARES and targets.whole
-            ranges = row_ranges(len(data), self.n_jobs if exact else None)
-            counts, *others = in_threads(count, ranges, self.n_jobs)
-        for other in others:
-            counts.merge(other)
-        counts.tally = tally
+            counts.add(analyzer.batches(data, advance=advance), targets)
         return [counts]

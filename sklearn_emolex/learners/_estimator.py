@@ -51,7 +51,8 @@ class LexiconEstimator(ClassifierMixin, TransformerMixin, BaseEstimator):
     cv : int, splitter or list of splits, default=5
         The folds behind :meth:`fit_transform`, and behind all that is tuned in a fit.
     n_jobs : int, default=None
-        The number of threads for large inputs; -1 is one per core.
+        The number of threads that score large inputs, and that fit the discriminative
+        learner's folds; -1 is one per core.
     verbose : int, default=0
         Whether to show progress bars.
 

@@ -78,11 +78,6 @@ class Targets:
         """The matrix, as an array."""
         return np.asarray(self.matrix.toarray())
 
-    @property
-    def whole(self) -> bool:
-        """Whether each document adds a whole number to the counts."""
-        return self.kind != RATINGS and np.array_equal(self.weights, self.weights.round())
-
     def tally(self) -> Tally:
         """Sum the targets up."""
         unlabelled = bool(self.weights[np.diff(self.matrix.indptr) == 0].any())

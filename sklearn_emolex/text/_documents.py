@@ -16,6 +16,8 @@ _TOKEN_LISTS = (list, tuple, np.ndarray)
 
 def to_list(column: Any) -> list[Any]:
     """Return the items of a sequence or of a NumPy, pandas, polars or Arrow column."""
+    if "string" in str(getattr(column, "dtype", getattr(column, "type", ""))):
+        column = np.asarray(column)  # Arrow's strings come out far quicker this way
     for method in ("to_pylist", "to_list", "tolist"):
         if hasattr(column, method):
             return list(getattr(column, method)())

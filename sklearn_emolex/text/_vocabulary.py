@@ -92,6 +92,7 @@ class Vocabulary:
             )
             self._place(nodes, negated[rows], rows)
             self.longest = int(lengths.max(initial=self.longest))
+        self.phrases.reserve(self.phrases.size)  # most look-ups fail, and sooner if sparse
         return self
 
     def _place(self, nodes: Array, negated: Array | int, columns: Array) -> None:
