@@ -20,6 +20,7 @@ autodoc_typehints = "none"
 numpydoc_show_class_members = False
 sphinx_gallery_conf = {
     "examples_dirs": "../examples",
+    "ignore_pattern": "first_run",
     "gallery_dirs": "gallery",
     "within_subsection_order": "FileNameSortKey",
     "abort_on_example_error": True,

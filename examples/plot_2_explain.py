@@ -2,8 +2,8 @@
 Why did this text get its label?
 ================================
 
-The ready English lexicon needs no training. Each match adds to each emotion, and with the bias
-they sum to the scores.
+The ready English lexicon needs no training. Each match adds to each emotion, and with
+the bias they sum to the scores.
 """
 
 from sklearn_emolex import KeywordSpottingClassifier

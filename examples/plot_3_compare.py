@@ -2,8 +2,8 @@
 Does a lexicon cost accuracy?
 =============================
 
-Score it on the same folds as the usual classifiers. ``p_value`` tests whether the first row is
-better than each of the others.
+Score it on the same folds as the usual classifiers. ``p_value`` tests whether the first
+row is better than each of the others.
 """
 
 from sklearn.metrics import ConfusionMatrixDisplay

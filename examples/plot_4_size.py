@@ -15,8 +15,8 @@ results = sweep(UMMLexiconLearner(), grid, texts, labels, scoring="f1_macro")
 display = ScoreCurveDisplay.from_results(results, param_name="top_n", score_name="macro-F1")
 
 # %%
-# The mixture weight λ is the share of a text that is put down to its emotion. At a low λ, common
-# words are left to the neutral model.
+# The mixture weight λ is the share of a text that is put down to its emotion. At a low
+# λ, common words are left to the neutral model.
 display = ScoreCurveDisplay.from_estimator(
     UMMLexiconLearner(),
     texts,

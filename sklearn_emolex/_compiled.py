@@ -214,8 +214,17 @@ def scan(data: Array, classes: Array, faces: Array, spans: Array, bounds: Array)
                 flag = False
                 i += width
         elif code == 64:  # @
-            while data[i] == 95 or classes[_character(eights[i])[0]] <= MARK:
-                i += _character(eights[i])[1]
+            unspaced = classes[_character(eights[i])[0]] == UNSPACED
+            while True:
+                code, width = _character(eights[i])
+                inner = code == 95 or (code in (45, 46) and _PLAIN[data[i + 1]])  # _ - .
+                if not (
+                    inner
+                    or classes[code] <= MARK
+                    or (unspaced and classes[code] == UNSPACED)
+                ):
+                    break
+                i += width
             hidden = True
         elif code == 45 and start and data[start - 1] > 32 and data[i] > 45:
             continue  # a hyphen, not a dash

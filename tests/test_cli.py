@@ -96,8 +96,9 @@ def test_score_keeps_every_row_and_column(source, target):
 @pytest.mark.parametrize(
     "content",
     [
-        "\ufeffSurvey, 2026;\r\n;\r\nText;Label\r\nso glad, yes;joy\r\n;\r\nlivid;anger\r\n\r\n",
+        "\ufeffStudy, A;\r\n;\r\nText;Label\r\nso glad, yes;joy\r\n;\r\nlivid;anger\r\n",
         'sep=,\ntext, label\n"so glad, yes", joy\ntext, label\nlivid, anger',
+        '"How,\nand why?",text,label\n1,"so glad, yes",joy\n2,livid,anger',
         "text|label|\rso glad, yes|joy|\rlivid|anger\r",
     ],
 )
@@ -118,6 +119,14 @@ def test_a_single_column_keeps_its_commas_and_empty_texts():
         "",
         "livid",
     ]
+
+
+def test_cells_are_copied_as_they_are():
+    Path("a.tsv").write_text('text\tid\n"hi" she said\t 1\n')
+    run("score a.tsv --literal-quotes -o b.tsv")
+    assert Path("b.tsv").read_text().splitlines()[1].startswith('"hi" she said\t 1\t')
+    Path("a.csv").write_text('text\nglad\n""\n')
+    assert "2 rows" in run("score a.csv -o b.csv").stderr
 
 
 def test_json_records_keep_their_own_keys_and_names_never_collide():
@@ -164,6 +173,8 @@ def test_text_never_becomes_a_formula():
         ("a.csv", b"text,label\nglad,joy\ncaf\xe9,joy\n", "row 3: this is not utf-8"),
         ("a.csv", b"text,TEXT,text\na,b,c\n", "more than one column"),
         ("a.csv", b"", "empty"),
+        ("a.csv", b"id,type,label\n1,text,joy\n", "no column 'text'; found 'id'"),
+        ("a.csv", b'"Q1" answer,text,label\n1,a,joy\n', "row 1: a cell starts"),
         ("a.jsonl", b'{"text": "a"}\n{"text": \n', "row 2"),
         ("a.jsonl", b'{"text": {"a": 1}, "label": "x"}\n', "row 1: expected a text"),
         ("a.xlsx", b"text,label\n", "not an Excel workbook"),

@@ -88,7 +88,8 @@ def test_the_ready_lexicon():
     "frame", ["I met {} today", "{} make me so angry!", "I do not like {}"]
 )
 def test_names_of_groups_change_no_score(frame):
-    names = "Muslims Christians Jews women men gays lesbians blacks whites Mexicans Kazakhs Yoruba immigrants"
+    names = "Muslims Christians Jews women men gays lesbians blacks whites Mexicans"
+    names += " Kazakhs Yoruba immigrants"
     model = KeywordSpottingClassifier(datasets.load_lexicon("en"))
     scores = model.transform([frame.format(name) for name in names.split()])
     assert not np.ptp(scores, axis=0).any()

@@ -30,7 +30,13 @@ def test_grid_search(sample):
 
 
 @pytest.mark.parametrize(
-    "learner", [UMMLexiconLearner(), PMILexiconLearner(), DiscriminativeLexiconLearner()]
+    "learner",
+    [
+        UMMLexiconLearner(),
+        PMILexiconLearner(),
+        PMILexiconLearner(top_n=30),
+        DiscriminativeLexiconLearner(),
+    ],
 )
 @pytest.mark.parametrize("multilabel", [False, True])
 def test_the_classifier_after_a_learner_predicts_as_the_learner(

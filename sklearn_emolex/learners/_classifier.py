@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from sklearn_emolex._compiled import Array
 from sklearn_emolex.learners._estimator import LexiconEstimator
 from sklearn_emolex.learners._learner import LexiconLearner
-from sklearn_emolex.learners._targets import LABELS, Targets
+from sklearn_emolex.learners._targets import INDICATORS, LABELS
 from sklearn_emolex.learners.discriminative._calibration import calibrated
 from sklearn_emolex.learners.discriminative._learner import DiscriminativeLexiconLearner
 from sklearn_emolex.lexicon._decision import NEUTRAL, Decision
@@ -29,7 +29,8 @@ class KeywordSpottingClassifier(LexiconEstimator):
     """Classify texts by adding up the weights of the terms spotted in them.
 
     Read more in the :doc:`user guide </guide/learners>`. It also takes the parameters
-    of :class:`LexiconEstimator`, and passes those that are set on to its learner.
+    of :class:`LexiconEstimator`, and passes those that are set on to its learner (``cv`` is
+    None here).
 
     Parameters
     ----------
@@ -53,6 +54,7 @@ class KeywordSpottingClassifier(LexiconEstimator):
 
     lexicon: Any = field(default=None, kw_only=False)
     fallback: Any = "auto"
+    cv: Any = None  # leaves the learner its own
 
     def fit(self, X: Any = None, y: Any = None, sample_weight: Any = None) -> Self:
         """Learn from ``X`` and ``y``. With a ready lexicon, both may be None."""
@@ -101,7 +103,7 @@ class KeywordSpottingClassifier(LexiconEstimator):
         self._reset()
         self.__dict__.pop("_rule", None)
         if (ready := self._ready()) is not None:
-            self._adopt(self._with_fallback(self._suited(ready, y, sample_weight)))
+            self._adopt(self._suited(ready, y, sample_weight))
             self._copy_inputs(self.lexicon)
             return None
         if (documents := as_documents(X)) is not None:
@@ -114,7 +116,7 @@ class KeywordSpottingClassifier(LexiconEstimator):
             return None
         learner = self._learner()
         features = learner._fit(X, y, sample_weight, transform)
-        self._adopt(self._with_fallback(learner.lexicon_))
+        self._adopt(learner.lexicon_)
         self._copy_inputs(learner)
         return features
 
@@ -132,15 +134,13 @@ class KeywordSpottingClassifier(LexiconEstimator):
             raise ValueError(
                 "Give a vectorizer to the classifier or to its learner, not both."
             )
-        shared = {f.name: getattr(self, f.name) for f in fields(LexiconEstimator)}
-        unset = {
-            f.name
-            for f in fields(LexiconEstimator)
-            if (np.isscalar(v := shared[f.name]) and v == f.default) or v is None
-        }
-        own = {"features", "include_neutral"}  # these shape our own transform
+        for shared in fields(self)[: len(fields(LexiconEstimator))]:
+            value = getattr(self, shared.name)
+            if type(value) is not type(shared.default) or value != shared.default:
+                learner.set_params(**{shared.name: value})
+        # The learner's out-of-fold features must be those of our own transform.
         return learner.set_params(
-            **{k: v for k, v in shared.items() if k in own or k not in unset}
+            features=self.features, include_neutral=self.include_neutral
         )
 
     def _copy_inputs(self, learner: Any) -> None:
@@ -171,7 +171,7 @@ class KeywordSpottingClassifier(LexiconEstimator):
             check_compatible(self.vectorizer, lexicon.require_settings("take a vectorizer"))
         if y is None:
             return lexicon
-        targets: Targets = self._targets(y, np.shape(y)[0], sample_weight)
+        targets = self._targets(y, np.shape(y)[0], sample_weight)
         if targets.kind == LABELS and not set(targets.emotions) & set(
             lexicon.decision.classes.tolist()
         ):
@@ -187,13 +187,11 @@ class KeywordSpottingClassifier(LexiconEstimator):
         if decision.fallback == NEUTRAL and decision.priors is None:
             names = targets.emotions if targets.kind == LABELS else lexicon.emotions
             decision = replace(decision, fallback=names[targets.tally().totals.argmax()])
-        if (multilabel := targets.kind == "indicators") != decision.multilabel:
+        if (multilabel := targets.kind == INDICATORS) != decision.multilabel:
             decision = replace(
                 decision, multilabel=multilabel, temperature=None, offsets=None
             )
-        return (
-            lexicon if decision is lexicon.decision else replace(lexicon, decision=decision)
-        )
+        return _with_decision(lexicon, decision)
 
     def _fall_back(self, decision: Decision) -> Decision:
         if self.fallback == "auto" or decision.fallback in (None, self.fallback):
@@ -202,11 +200,8 @@ class KeywordSpottingClassifier(LexiconEstimator):
             raise ValueError('fallback must be a label or "auto"; got None.')
         return replace(decision, fallback=self.fallback)
 
-    def _with_fallback(self, lexicon: Lexicon) -> Lexicon:
-        decision = self._fall_back(lexicon.decision)
-        return (
-            lexicon if decision is lexicon.decision else replace(lexicon, decision=decision)
-        )
+    def _adopt(self, lexicon: Lexicon) -> None:
+        super()._adopt(_with_decision(lexicon, self._fall_back(lexicon.decision)))
 
     def _lexicon(self) -> Lexicon:
         state = vars(self)
@@ -222,23 +217,13 @@ class KeywordSpottingClassifier(LexiconEstimator):
     def _decision(self) -> Decision:
         if "_rule" in vars(self):
             return self._rule
-        return (
-            self._fall_back(super()._decision())
-            if "lexicon_" not in vars(self)
-            else self.lexicon_.decision
-        )
+        return self._fall_back(super()._decision())  # a ready lexicon needs no fit
 
     def _scores(self, X: Any, features: str = "sum", neutral: bool = False) -> Array:
         if "_rule" in vars(self) and as_documents(X) is None:
-            return np.asarray(
-                validate_data(
-                    self,
-                    X,
-                    dtype=np.float64,
-                    order="C",
-                    copy=True,
-                    accept_sparse=False,
-                    reset=False,
-                )
-            )
+            return np.array(validate_data(self, X, reset=False), float, order="C")
         return super()._scores(X, features, neutral)
+
+
+def _with_decision(lexicon: Lexicon, decision: Decision) -> Lexicon:
+    return lexicon if decision is lexicon.decision else replace(lexicon, decision=decision)

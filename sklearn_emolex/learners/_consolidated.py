@@ -68,7 +68,6 @@ class ConsolidatedLexiconLearner(IncrementalLearner):
         return [
             clone(learner).set_params(
                 vectorizer=learner.vectorizer or self.vectorizer,
-                n_jobs=self.n_jobs,
                 verbose=self.verbose,
             )
             for learner in self.learners

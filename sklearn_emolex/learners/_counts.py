@@ -149,7 +149,7 @@ class Counts:
         return TermCounts(
             terms=terms,
             positions=positions,
-            by_emotion=np.ascontiguousarray(table[:, c.N_TOTALS : end]),
+            by_emotion=table[:, c.N_TOTALS : end].copy(),
             extra=table[:, end:],
             occurrences=table[:, c.OCCURRENCES].copy(),
             presence=table[:, c.PRESENCE].copy(),

@@ -103,7 +103,12 @@ class LexiconEstimator(ClassifierMixin, TransformerMixin, BaseEstimator):
 
     def predict(self, X: Any) -> Array:
         """Return each document's label, or its label indicators."""
-        return self._decision().predict(self._scores(X))
+        decision, documents = self._decision(), as_documents(X)
+        if documents is None or len(documents) < 10_000 or decision.multilabel:
+            return decision.predict(self._scores(X if documents is None else documents))
+        # Deciding a batch at a time spares the memory for all the scores.
+        best = self._spot(self._texts(documents), lambda s, b: decision.winners(s.score(b)))
+        return np.asarray(decision.classes[np.concatenate(best)])
 
     def decision_function(self, X: Any) -> Array:
         """Return the scores, with ties and the fallback settled as :meth:`predict` does.

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sklearn_emolex._compiled import Array
+from sklearn_emolex.lexicon._decision import SHARE
 from sklearn_emolex.lexicon._entries import merge_rows, normalise
 from sklearn_emolex.lexicon._ranking import emotion_index
 from sklearn_emolex.text._settings import TextSettings
@@ -40,6 +41,8 @@ def with_weights(lexicon: "Lexicon", weights: Array) -> "Lexicon":
     """Swap in selected weights, and drop the terms that have none left."""
     # The back-off would hand every dropped word a weight again.
     lexicon = replace(lexicon, weights=weights, backoff=None)
+    if lexicon.bias is None and weights.min(initial=0) >= 0:  # 0 is then no threshold
+        lexicon = replace(lexicon, decision=replace(lexicon.decision, share=SHARE))
     if lexicon.settings is None:  # the rows must go on following a matrix's columns
         neutral = lexicon.neutral
         return replace(
@@ -103,11 +106,11 @@ def set_weights(
         name: np.concatenate([array, np.zeros((more, *array.shape[1:]), array.dtype)])
         for name, array in _per_term(lexicon).items()
     }
+    given: dict[tuple[int, int], float] = {}
     for term, weights in rows:
         for emotion, weight in weights.items():
-            arrays["weights"][places[term], emotion_index(lexicon.emotions, emotion)] = (
-                weight
-            )
+            cell = places[term], emotion_index(lexicon.emotions, emotion)
+            arrays["weights"][cell] = given[cell] = max(weight, given.get(cell, weight))
         if "neutral" in arrays and not arrays["weights"][places[term]].any():
             arrays["neutral"][places[term]] = 0
     return replace(lexicon, terms=tuple(places), **arrays)

@@ -7,8 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 from sklearn_emolex.lexicon._decision import Decision
 from sklearn_emolex.lexicon._editing import name_rows, with_marks
+from sklearn_emolex.lexicon._entries import normal_forms
 from sklearn_emolex.lexicon._json_files import read_json, write_json
-from sklearn_emolex.lexicon._table_files import LAYOUTS, Table, read_table, write_table
+from sklearn_emolex.lexicon._table_files import (
+    LAYOUTS,
+    STEM,
+    VERBATIM,
+    Table,
+    read_table,
+    write_table,
+)
 from sklearn_emolex.text._settings import Stemmer, TextSettings
 from sklearn_emolex.text._vectorizer import check_compatible, resolve
 
@@ -64,10 +72,12 @@ def save(lexicon: "Lexicon", path: Path, format: str | None) -> None:
             f"{', '.join(left_out)}. Save as JSON to keep the whole lexicon.",
             stacklevel=3,
         )
-    emotions, stemmed = list(map(str, lexicon.emotions)), bool(lexicon.settings.stemmer)
-    write_table(
-        path, Table(list(lexicon.terms), emotions, lexicon.weights, stemmed), format
-    )
+    terms, heading = list(lexicon.terms), STEM
+    if not lexicon.settings.stemmer:
+        forms = zip(terms, normal_forms(terms, lexicon.settings), strict=True)
+        heading = "term" if all(form in (term, None) for term, form in forms) else VERBATIM
+    emotions = list(map(str, lexicon.emotions))
+    write_table(path, Table(terms, emotions, lexicon.weights, heading), format)
 
 
 def load(
@@ -89,13 +99,13 @@ def load(
             if vectorizer is not None:
                 check_compatible(vectorizer, lexicon.require_settings("be loaded"))
             return lexicon
-        entries, emotions, weights, stemmed = read_table(path, format, encoding)
+        entries, emotions, weights, heading = read_table(path, format, encoding)
         decision = Decision(tuple(emotions))
         raw = cls(terms=tuple(entries), weights=weights, decision=decision, settings=None)
         settings = replace(settings, stemmer=stemmer or settings.stemmer)
-        if not stemmed:
+        if heading not in (STEM, VERBATIM):
             return name_rows(raw, entries, settings)
-        if not settings.stemmer:
+        if heading == STEM and not settings.stemmer:
             raise ValueError(
                 "its terms are stems. Pass the vectorizer that made them, such as "
                 'vectorizer=TermVectorizer(stemmer="snowball").'

@@ -103,11 +103,12 @@ class Lexicon:
         if self.backoff and self.backoff.weights.shape[1] != k:
             raise ValueError(f"The back-off must have weights for {k} emotions.")
         state["terms"] = tuple(self.terms)
-        state["spellings"] = (
-            MappingProxyType(self.spellings)
-            if isinstance(self.spellings, dict)
-            else self.spellings
+        # A stem that is no term's would carry a word of the training texts along.
+        stems = (
+            " ".join(self.terms).replace(NEGATED, "").split(" ") if self.spellings else []
         )
+        spellings = {stem: self.spellings[stem] for stem in stems if stem in self.spellings}
+        state["spellings"] = MappingProxyType(spellings)
         state["_spotters"] = AnalyzerPool()
 
     @classmethod
@@ -242,7 +243,10 @@ class Lexicon:
         return _editing.regroup(self, groups)
 
     def update(self, entries: Mapping[str, Mapping[Any, float]]) -> "Lexicon":
-        """Add or reweight ``{term: {emotion: weight}}``. Other weights stay as they are."""
+        """Add or reweight ``{term: {emotion: weight}}``. Other weights stay as they are.
+
+        A new term has no counts, so it ranks last: select first, and then update.
+        """
         terms = self._normal(list(entries))
         settings = _editing.with_marks(self.require_settings("be edited"), terms)
         rows = list(zip(terms, entries.values(), strict=True))

@@ -55,6 +55,10 @@ class Spotter(Analyzer):
         if corpus.vocabulary is not None:
             positions = self.vocabulary.absorb(corpus.vocabulary, self.add)
             matrix = move_columns(matrix, positions, self.vocabulary.size)
+        elif matrix.shape[1] != len(self._terms):
+            raise ValueError(
+                f"X has {matrix.shape[1]} columns, for {len(self._terms)} terms."
+            )
         return self._score(*sparse_rows(matrix), features, neutral)[0]
 
     def coverage(self, batch: Batch) -> Array:

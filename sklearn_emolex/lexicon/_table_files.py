@@ -34,11 +34,13 @@ LAYOUTS = {
     "depechemood": "wide",
     "wordnet-affect": "folder",
 }
-_STEM = "stem"  # heads the terms of a stemmed lexicon, which must not be stemmed again
-_TERM = {"term", "word", "words", "entry", "concepts", "lemma#pos", _STEM}
+# These head terms that must not be normalised again: stems, and users' own tokens.
+STEM, VERBATIM = "stem", "verbatim"
+_TERM = {"term", "word", "words", "entry", "concepts", "lemma#pos", STEM, VERBATIM}
 _EMOTION = {"emotion", "label", "category", "affectcategory"}
 _WEIGHT = {"weight", "score", "value", "association", "intensity"}
-_INDEX = {"", "id", "index", "#"}
+_DETAILS = {"", "(documents)", "(neutral)"}  # as Lexicon.to_frame adds them
+_INDEX = {"id", "index", "#"}
 _Row = tuple[int, list[str]]  # a line's number and its cells
 
 
@@ -48,15 +50,14 @@ class Table(NamedTuple):
     entries: list[str]
     emotions: list[str]
     weights: Array
-    stemmed: bool = False
+    heading: str = "term"
 
 
 def write_table(path: Path, table: Table, format: str) -> None:
     """Write a wide CSV file, or a long TSV file in NRC's style."""
-    terms, emotions, weights, stemmed = table
+    terms, emotions, weights, first = table
     emotions = list(map(as_text, emotions))
     rows = zip(map(as_text, terms), weights.tolist(), strict=True)
-    first = _STEM if stemmed else "term"
     # The byte order mark makes Excel read a CSV file as UTF-8.
     encoding = "utf-8-sig" if format == "csv" else "utf-8"
     with replacing(path) as draft, draft.open("w", encoding=encoding, newline="") as file:
@@ -67,7 +68,7 @@ def write_table(path: Path, table: Table, format: str) -> None:
             writer.writerow([first, *emotions])
             writer.writerows([term, *row] for term, row in rows)
             return
-        if stemmed or any(map(is_number, emotions)):
+        if first != "term" or any(map(is_number, emotions)):
             writer.writerow([first, "emotion", "weight"])  # NRC has no header
         for term, row in rows:
             writer.writerows(zip([term] * len(row), emotions, row, strict=True))
@@ -83,7 +84,7 @@ def read_table(path: Path, format: str, encoding: str) -> Table:
     # Titles and prose above the table have fewer cells than it has.
     start = next(i for i, (_, cells) in enumerate(rows) if len(cells) == width)
     if layout is None:
-        named = _EMOTION & {cell.lower() for cell in rows[start][1]}
+        named = _is_long([cells for _, cells in rows[start:]])
         numbers = sum(all(map(is_number, cells[1:])) for _, cells in rows[start:])
         layout = "long" if width == 3 and (named or not numbers) else "wide"
     if layout == "long":
@@ -126,6 +127,13 @@ def _split(lines: list[str]) -> tuple[list[_Row], int]:
     return rows, Counter(map(len, sample)).most_common(1)[0][0] - margin
 
 
+def _is_long(table: list[list[str]]) -> bool:
+    """Tell whether a header names a column of emotions, and not an emotion "label"."""
+    header = set(map(str.lower, table[0]))
+    worded = sum(not is_number(cell) for cell in table[-1] if cell) > 1
+    return bool(header & _EMOTION and (header & _WEIGHT or worded))
+
+
 def _arranged(rows: list[_Row], width: int) -> tuple[list[_Row], int]:
     """If a header names the terms' column, put that first and drop columns of notes."""
     above = takewhile(lambda row: not any(map(is_number, row[1])), rows)
@@ -142,8 +150,10 @@ def _arranged(rows: list[_Row], width: int) -> tuple[list[_Row], int]:
         return rows, len(header)  # the next step names the line
     rows = [(n, cells + [""] * (len(header) - len(cells))) for n, cells in rows]
     order = [next(i for i, name in enumerate(header) if name in _TERM)]
-    order += [i for i, name in enumerate(header) if name in _EMOTION][:1]
-    rest = [i for i, name in enumerate(header) if i not in order and name not in _INDEX]
+    if _is_long([cells for _, cells in rows]):
+        order += [i for i, name in enumerate(header) if name in _EMOTION][:1]
+    rest = [i for i, name in enumerate(header) if i not in order and name not in _DETAILS]
+    rest = [i for i in rest if i > order[0] or header[i] not in _INDEX]
     filled = [i for i in rest if any(cells[i] for _, cells in rows[1:])]
     rest = [i for i in rest if i not in filled or any(is_number(c[i]) for _, c in rows[1:])]
     if len(order) == 2:
@@ -177,7 +187,7 @@ def _read_wide(rows: list[_Row]) -> Table:
     summed = len(body) > 2 and np.allclose(weights[-1], weights[:-1].sum(axis=0), 1e-2)
     if summed and entries[-1].lower() in TOTALS:
         entries, weights = entries[:-1], weights[:-1]
-    return Table(entries, emotions, weights, first == _STEM)
+    return Table(entries, emotions, weights, first)
 
 
 def _read_long(rows: list[_Row], emotion_first: bool) -> Table:
@@ -200,7 +210,7 @@ def _read_long(rows: list[_Row], emotion_first: bool) -> Table:
         emotion_first = n_entries < n_labels and n_entries * n_labels != len(body)
     if emotion_first:
         entries, labels = labels, entries
-    return _pivot(entries, labels, values)._replace(stemmed=header[0] == _STEM)
+    return _pivot(entries, labels, values)._replace(heading=header[0])
 
 
 def _read_folder(path: Path, encoding: str) -> Table:

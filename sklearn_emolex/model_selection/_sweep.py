@@ -138,11 +138,13 @@ def _score_fold(
         learner = candidates[members[0]]
         weights, _ = learner._weigh(counts)
         strengths = evidence(weights, counts.by_emotion, learner._count_power)
-        decision = counts.tally.decision(signed=bool(weights.min() < 0))
         seen = NO_FLAGS if learner._count_repeats else np.zeros(len(weights), np.uint8)
         for i in members:
             one = candidates[i]
-            kept = selected(weights, strengths, decision.emotions, one.top_n, one.cutoff)
+            kept = selected(
+                weights, strengths, counts.tally.emotions, one.top_n, one.cutoff
+            )
+            decision = counts.tally.decision(signed=bool(kept.min() < 0))
             yield i, _Scored(add_up(*rows, kept, seen=seen)[0], decision, one, counts)
 
 

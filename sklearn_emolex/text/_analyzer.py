@@ -19,6 +19,13 @@ _BATCH_BYTES = 1 << 18  # small enough for the loops' arrays to stay in cache
 _MAX_BYTES = 1 << 30
 
 
+def _length(documents: Documents) -> int:
+    try:
+        return sum(map(len, documents))
+    except TypeError:  # packing them will name the bad row
+        return 0
+
+
 class Tokens(NamedTuple):
     """The tokens of a batch of documents."""
 
@@ -71,6 +78,10 @@ class Analyzer:
         end, size = len(documents) if stop is None else stop, 64
         while start < end:
             stop = min(start + size, end)
+            # The size is a guess from the last batch, which a long document can upset.
+            while stop - start > 1 and _length(documents[start:stop]) > 64 * _BATCH_BYTES:
+                size = (stop - start) // 2
+                stop = start + size
             tokens, tokenised = self.tokenize(documents, start, stop)
             yield self._emit(start, stop, tokens, tokenised)
             size = min(4 * size, 1 + size * _BATCH_BYTES // len(tokens.data))
@@ -83,9 +94,7 @@ class Analyzer:
         """Return some documents' tokens, and whether they came as lists of tokens."""
         packed, tokenised = pack_documents(documents, start, stop)
         if len(packed) > _MAX_BYTES or len(data := encode(packed)) > _MAX_BYTES:
-            raise ValueError(
-                f"Rows {start} to {stop - 1} hold over 1 GiB of text. Split them up."
-            )
+            raise ValueError(f"Row {start} holds over 1 GiB of text. Split it up.")
         rules = (token_classes(), NO_FACES) if tokenised else (
             text_classes(self._language), FACES
         )  # fmt: skip

@@ -103,6 +103,11 @@ def test_features(features, expected):
     assert model.transform(["glad glad up", ""]).tolist() == [expected, [0, 0, 0]]
 
 
+def test_many_documents_are_predicted_as_few_are():
+    model, texts = KeywordSpottingClassifier(LEXICON), ["glad", "fed up", *BUS]
+    assert_array_equal(model.predict(texts * 4000), np.tile(model.predict(texts), 4000))
+
+
 def test_the_neutral_feature(sample):
     model = UMMLexiconLearner(include_neutral=True).fit(*sample)
     assert_allclose(model.transform(["I am happy"]).sum(), 3)

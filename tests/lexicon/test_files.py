@@ -95,7 +95,8 @@ def test_a_stemmer_function_is_asked_for_again(sample, tmp_path):
 
 @pytest.mark.parametrize("suffix", ["json", "csv", "tsv"])
 @pytest.mark.parametrize(
-    "emotions", [("NA", "=joy"), ("1", "2"), ("true",), ("Joy", "joy", "a,b")]
+    "emotions",
+    [("NA", "=joy"), ("1", "2"), ("true",), ("emotion", "id"), ("Joy", "joy", "a,b")],
 )
 def test_terms_and_weights_come_back_exactly(tmp_path, suffix, emotions):
     entries = [
@@ -142,7 +143,8 @@ def test_a_table_says_what_it_leaves_out_and_stems_stay(sample, tmp_path, suffix
     "text",
     [
         "term,anger,joy\nglad,0,0.5\nfed up,1.25,0\n",
-        '\ufeffMy words;;\r\n;;\r\nWord;anger ;joy\r\nGLAD;0;0,5\r\n;;\r\n"fed up";1,25;0\r\n',
+        "\ufeffMy words;;\r\n;;\r\nWord;anger ;joy\r\n"
+        'GLAD;0;0,5\r\n;;\r\n"fed up";1,25;0\r\n',
         "id,anger,Word,note,joy\n1,,glad,so so,0.5\n2,1.25,fed up\n,1.25,Total,,0.5\n",
         "n,score,word,emotion\n7,0,glad,anger\n8,.5,glad,joy\n9,1.25,fed up,anger.",
         ",anger,joy\nglad,0,.5\nfed up,1.25,0\n\n",
@@ -172,8 +174,29 @@ def test_a_bad_table_names_the_cause(tmp_path, text, message):
         load(tmp_path, text, "a.csv")
 
 
+@pytest.mark.filterwarnings("ignore:A table holds only")
+@pytest.mark.parametrize("suffix", ["csv", "tsv"])
+def test_users_own_tokens_come_back_exactly(tmp_path, suffix):
+    lexicon = UMMLexiconLearner().fit([["well-known", "'s"], ["s"]], ["a", "b"]).lexicon_
+    lexicon.save(tmp_path / f"a.{suffix}")
+    assert Lexicon.load(tmp_path / f"a.{suffix}").terms == lexicon.terms
+
+
+def test_a_detailed_frame_loads_as_its_weights(sample, tmp_path):
+    lexicon = UMMLexiconLearner().fit(*sample).lexicon_
+    loaded = load(tmp_path, lexicon.to_frame(details=True).to_csv(), "a.csv")
+    assert_array_equal(loaded.weights, lexicon.weights)
+
+
+def test_a_file_holds_no_word_that_selection_dropped(sample, tmp_path):
+    learner = UMMLexiconLearner(vectorizer=TermVectorizer(stemmer="prefix"), top_n=3)
+    learner.fit(*sample).lexicon_.save(tmp_path / "a.json")
+    assert "grandmother" not in (tmp_path / "a.json").read_text("utf-8")
+
+
 NRC = "glad\tanger\t0\r\nglad\tjoy\t1\r\nnull\tanger\t0\r\nnull\tjoy\t0\r\n"
-SENTIC = "Concepts,Anger,Disgust,Joy,Sad,Surprise ,Fear\r\nglad,0,0,1,0,0,0\r\nfed_up,1,0,0,0,0,0\r\n"
+SENTIC = "Concepts,Anger,Disgust,Joy,Sad,Surprise ,Fear\r\n"
+SENTIC += "glad,0,0,1,0,0,0\r\nfed_up,1,0,0,0,0,0\r\n"
 
 
 @pytest.mark.parametrize(

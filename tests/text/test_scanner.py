@@ -9,13 +9,14 @@ from collections import Counter
 from itertools import pairwise
 from pathlib import Path
 
+import pytest
 import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sklearn_emolex
 from sklearn_emolex import TermVectorizer
-from sklearn_emolex.text import _tables
+from sklearn_emolex.text import _analyzer, _tables
 
 MARK = r"[\p{M}\p{Emoji_Modifier}\u200d\u00ad]"
 HAN = r"[\p{Han}\p{Hiragana}]"
@@ -23,7 +24,8 @@ LETTER = rf"[[\p{{L}}\p{{N}}]--{HAN}]"
 LINK = rf"(?:[!-~]|{LETTER}|{MARK})*(?<![!),.;?])"
 TOKEN = regex.compile(
     rf"""(?V1)
-    (?P<hidden> (?: {LETTER}(?:{LETTER}|{MARK}|['’]{LETTER})*+(?=://) | www(?=\.[a-zA-Z0-9]) ) {LINK}
+    (?P<hidden> (?: {LETTER}(?:{LETTER}|{MARK}|['’]{LETTER})*+(?=://)
+                  | www(?=\.[a-zA-Z0-9]) ) {LINK}
               | @(?:{LETTER}|{MARK}|_)* )
   | (?P<word> {LETTER}(?:{LETTER}|{MARK}|['’]{LETTER})* )
   | (?P<han> {HAN}{MARK}* )
@@ -140,6 +142,14 @@ def test_long_and_repetitive_documents_finish():
     assert counts(vectorizer, vectorizer.fit_transform(texts))[0]["not_a"] == 300_000
 
 
+def test_a_long_document_shrinks_its_batch(monkeypatch):
+    monkeypatch.setattr(_analyzer, "_BATCH_BYTES", 10)
+    monkeypatch.setattr(_analyzer, "_MAX_BYTES", 1000)
+    assert TermVectorizer().fit_transform(["ab " * 300] * 5).sum() == 1500
+    with pytest.raises(ValueError, match="Row 1 holds over"):
+        TermVectorizer().fit(["a", "ab " * 400, "b"])
+
+
 def test_works_where_no_cache_can_be_written(tmp_path):
     package = tmp_path / "sklearn_emolex"
     ignore = shutil.ignore_patterns("__pycache__")
@@ -151,7 +161,8 @@ def test_works_where_no_cache_can_be_written(tmp_path):
         "XDG_CACHE_HOME": blocked,
         "NUMBA_CACHE_DIR": "",
     }
-    code = "import sklearn_emolex as e; print(e.__file__, e.TermVectorizer().fit(['Hi']).terms_)"
+    code = "import sklearn_emolex as e; print(e.__file__)"
+    code += "; print(e.TermVectorizer().fit(['Hi']).terms_)"
     output = subprocess.check_output(
         [sys.executable, "-c", code], cwd=tmp_path, env=environment, text=True
     )

@@ -37,6 +37,7 @@ def terms(text, **settings):
         ("note:Dogs", "en", "note dogs"),
         ("#fuming @sam_1 http://example.org/a?b=c", "en", "fuming"),
         ("mail jo.b@example.org www.example.org t.co/x1 and/or", "en", "mail and or"),
+        ("@sam.smith @jo-b @小明 hi @sam. Sad", "en", "hi sad"),
         ("not http://example.org. Sad", "en", "not sad"),
         ("İĞRENÇ KIZGIN İyi", "tr", "iğrenç kızgın iyi"),
         ("İyi KING", "en", "iyi king"),
