@@ -89,6 +89,9 @@ def lexicons(options):
             ),
             "UMM": lib.UMMLexiconLearner(vectorizer=vectorizer),
             "UMM, 250": lib.UMMLexiconLearner(vectorizer=vectorizer, top_n=250),
+            "UMM, likelihood": lib.UMMLexiconLearner(
+                vectorizer=vectorizer, mixture_weight="likelihood"
+            ),
             "MI": lib.MILexiconWeigher(vectorizer=vectorizer),
             "PMI": lib.PMILexiconLearner(vectorizer=vectorizer),
             "WED": lib.WEDLexiconLearner(vectorizer=vectorizer),

@@ -26,6 +26,7 @@ sphinx_gallery_conf = {
     "abort_on_example_error": True,
     "download_all_examples": False,
     "write_computation_times": False,
+    "min_reported_time": 60,
 }
 
 

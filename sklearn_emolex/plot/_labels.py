@@ -21,9 +21,11 @@ def _characters(path: str) -> frozenset[int]:
 @cache
 def _family_with(code: int) -> str | None:
     manager = require("matplotlib.font_manager", "plot")
-    for name in sorted(
-        {font.name for font in manager.fontManager.ttflist if font.weight == 400}
-    ):
+    fonts = manager.fontManager.ttflist
+    regular = (
+        f for f in fonts if (f.weight, f.style, f.stretch) == (400, "normal", "normal")
+    )
+    for name in sorted({font.name for font in regular}):
         if code in _characters(manager.findfont(manager.FontProperties(family=[name]))):
             return str(name)
     return None

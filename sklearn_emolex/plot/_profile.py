@@ -135,7 +135,12 @@ class EmotionProfileDisplay:
             for g, size in zip(self.groups, self.sizes, strict=True)
         )
         legend = ax.legend(
-            handles, names, loc="lower left", bbox_to_anchor=(0, 1), ncols=2, frameon=False
+            handles,
+            names,
+            loc="lower left",
+            bbox_to_anchor=(0, 1),
+            ncols=2 if max(map(len, names)) < 28 else 1,
+            frameon=False,
         )
         pyplot.setp(legend.get_texts(), **style)
         self.ax_, self.figure_ = ax, ax.figure
