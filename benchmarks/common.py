@@ -77,9 +77,7 @@ def naive_bayes():
 
 def random_forest():
     """Return a random forest at its defaults."""
-    return make_pipeline(
-        TfidfVectorizer(), RandomForestClassifier(random_state=0, n_jobs=-1)
-    )
+    return make_pipeline(TfidfVectorizer(), RandomForestClassifier(random_state=0))
 
 
 def tuned_svm(*, characters, multilabel=False):

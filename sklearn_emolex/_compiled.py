@@ -1,9 +1,9 @@
 """Every compiled loop of the package.
 
 Text passes through ``scan`` (bytes to tokens), ``intern`` (tokens to numbers),
-``mark`` (concepts and negation) and ``emit`` (words and phrases to columns), then
-through ``tally`` to learn or ``accumulate`` to score. The loops only fill arrays:
-their callers own the memory and make room first.
+``mark`` (concepts and negation), ``emit`` (words and phrases) and ``assign`` (their
+columns), then through ``tally`` to learn or ``accumulate`` to score. The loops check
+no bounds: their callers own the memory and make room first.
 """
 
 from collections.abc import Callable
@@ -333,8 +333,11 @@ def _probe(slots: Array, head: Any, tag: Any, slot: Any) -> Any:
     """Return the first slot from ``slot`` on that is empty or holds head and tag."""
     mask = u64(len(slots) - 1)
     slot &= mask
-    # One branch for "empty" and "found": the processor cannot guess between the two.
-    while min(slots[slot, 1], slots[slot, 0] ^ head | slots[slot, 1] >> u64(32) ^ tag):
+    while True:
+        # A mask makes one branch of "empty" and "found", which no processor can guess.
+        taken = u64(0) - ((slots[slot, 1] & u64(0xFFFFFFFF)) + u64(0xFFFFFFFF) >> u64(32))
+        if not taken & (slots[slot, 0] ^ head | slots[slot, 1] >> u64(32) ^ tag):
+            break
         slot = (slot + u64(1)) & mask
     return slot
 
@@ -487,62 +490,74 @@ def emit(
     n_phrases: int,
     longest: int,
     add: int,
-    columns: Array,
-    keys: Array,
-    n_columns: int,
     found: Array,
     found_bounds: Array,
-) -> tuple[int, int]:
-    """List each document's terms, and return the numbers of phrases and columns.
+) -> int:
+    """List each document's words and phrases, and return the table's new size.
 
-    The rows of ``found`` get each term's column, first token and last token.
-    ``columns`` maps a key to its column plus 1, and ``keys`` maps back.
+    The rows of ``found`` get each one's key, first token and last token.
     """
-    phrases, columns, n = _borrowed(phrases), _borrowed(columns), 0
+    phrases, n = _borrowed(phrases), 0
     for d in range(len(bounds) - 1):
-        for t in range(bounds[d], bounds[d + 1]):
-            soon = units[u64(min(t + _AHEAD, len(units) - 1))] >> ROLE_BITS
-            _fetch(columns, 4 * soon)
+        end = bounds[d + 1]
+        for t in range(bounds[d], end):
             roles = units[u64(t)]
-            key = 4 * (roles >> ROLE_BITS) + (roles & NEGATED > 0)
-            column = columns[u64(key)] if not roles & DROPPED else -1
-            if not column and add & ADD_WORDS:
-                keys[n_columns] = key
-                column = columns[key] = n_columns = n_columns + 1
-            found[0, u64(n)], found[1, u64(n)], found[2, u64(n)] = column - 1, t, t
-            n += column > 0
+            node, last = 2 * (roles >> ROLE_BITS), t
+            found[0, u64(n)] = 2 * node + (roles & NEGATED > 0)
+            found[1, u64(n)] = found[2, u64(n)] = t
+            n += not roles & DROPPED
             if longest == 1:
                 continue
-            before = units[u64(min(t + _AHEAD - 1, len(units) - 1))] >> ROLE_BITS
-            home = _home(u64(2 * before) << u64(32) | u64(soon), u64(0), u64(seed))
-            _fetch(phrases, home & u64(len(phrases) - 1))
-            node, last = key >> 1, t
-            for _ in range(0 if roles & (DROPPED | BREAKS) else longest - 1):
+            soon = min(t + _AHEAD, len(units) - 1)
+            head = u64(2 * (units[u64(max(soon - 1, 0))] >> ROLE_BITS)) << u64(32)
+            head |= u64(units[u64(soon)] >> ROLE_BITS)
+            _fetch(phrases, _home(head, u64(0), u64(seed)) & u64(len(phrases) - 1))
+            for _ in range(0 if roles & (DROPPED | BREAKS | LAST) else longest - 1):
                 last += 1
-                while last < bounds[d + 1] and units[u64(last)] & 3 == DROPPED:
+                while last < end and units[u64(last)] & 3 == DROPPED:
                     last += 1
-                if last == bounds[d + 1] or units[u64(last)] & BREAKS:
+                if last == end or units[u64(last)] & BREAKS:
                     break
                 unit = units[u64(last)]
-                may_add = add & ADD_PAIRS or (
-                    add & ADD_GLUED_PAIRS and roles & unit & GLUED
-                )
-                word = unit >> ROLE_BITS
-                phrase = _pair(phrases, u64(seed), node, word, n_phrases, may_add > 0)
-                if longest > 2 and phrase < 0:  # for bigrams, going on beats a branch
-                    break
+                glued = add & ADD_GLUED_PAIRS and roles & unit & GLUED
+                word, may_add = unit >> ROLE_BITS, add & ADD_PAIRS | glued > 0
+                phrase = _pair(phrases, u64(seed), node, word, n_phrases, may_add)
                 n_phrases += phrase == n_phrases
-                node, roles = 2 * max(phrase, 0) + 1, roles | unit
+                node, roles = 2 * phrase + 1, roles | unit
                 # A phrase that holds its negator says so itself.
-                key = 2 * node + (roles & (NEGATED | NEGATOR) == NEGATED)
-                column = columns[u64(key)] * (phrase >= 0)
-                if may_add and not column:
-                    keys[n_columns] = key
-                    column = columns[key] = n_columns = n_columns + 1
-                found[0, u64(n)], found[1, u64(n)], found[2, u64(n)] = column - 1, t, last
-                n += column > 0
+                found[0, u64(n)] = 2 * node + (roles & (NEGATED | NEGATOR) == NEGATED)
+                found[1, u64(n)], found[2, u64(n)] = t, last
+                n += phrase >= 0
+                if longest == 2 or phrase < 0:
+                    break
         found_bounds[d + 1] = n
-    return n_phrases, n_columns
+    return n_phrases
+
+
+@_compiled
+def assign(
+    found: Array, bounds: Array, add: int, columns: Array, keys: Array, n_columns: int
+) -> int:
+    """Turn the keys in ``found`` into columns, and return the new number of columns.
+
+    Keys with no column are left out. ``columns`` maps a key to its column plus 1, and
+    ``keys`` maps back.
+    """
+    n = start = 0
+    size = bounds[-1]
+    for d in range(1, len(bounds)):
+        for p in range(start, bounds[d]):
+            _fetch(columns, found[0, u64(min(p + _AHEAD, size - 1))])
+            key = found[0, u64(p)]
+            column = columns[u64(key)]
+            if add and not column and (add > ADD_WORDS or not key & 2):
+                keys[n_columns] = key
+                column = columns[key] = n_columns = n_columns + 1
+            found[0, u64(n)] = column - 1
+            found[1, u64(n)], found[2, u64(n)] = found[1, u64(p)], found[2, u64(p)]
+            n += column > 0
+        start, bounds[d] = bounds[d], n
+    return n_columns
 
 
 # The last loops read documents as the rows of a sparse matrix. Text comes with no

@@ -27,6 +27,7 @@ def _as_dict(record: Any) -> dict[str, Any]:
 def _listed(value: Any) -> Any:
     if not isinstance(value, np.ndarray):
         raise TypeError(f"Labels must be strings or numbers to be saved; got {value!r}.")
+    value = value.T  # a few long lists are far quicker than many short ones
     whole = value.astype(np.int64)  # counts are shorter, and quicker, without ".0"
     return (whole if np.array_equal(whole, value) else value).tolist()
 
@@ -98,7 +99,7 @@ def _parts(content: dict[str, Any]) -> dict[str, Any]:
 
     parts = {name: content[name] for name in (*_PLAIN, "terms")}
     for name in _ARRAYS:
-        parts[name] = None if content[name] is None else np.array(content[name], float)
+        parts[name] = None if content[name] is None else np.array(content[name], float).T
     parts["spellings"] = dict(content["spellings"])
     parts["decision"] = Decision(**section("decision", Decision))
     parts["settings"] = section("settings", TextSettings)
@@ -109,7 +110,7 @@ def _parts(content: dict[str, Any]) -> dict[str, Any]:
         shortest, longest = map(int, saved["sizes"])
         if not 1 <= shortest <= longest <= 16:
             raise ValueError(f"the back-off's sizes are {saved['sizes']}.")
-        weights = np.array(saved["weights"], float)
+        weights = np.array(saved["weights"], float).T
         parts["backoff"] = Backoff(
             tuple(saved["fragments"]), weights, (shortest, longest), float(saved["negated"])
         )

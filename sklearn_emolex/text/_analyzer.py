@@ -126,10 +126,13 @@ class Analyzer:
         )
         found = np.empty((3, len(units) * longest + 1), np.int32)
         bounds = np.zeros(len(tokens.bounds), np.int64)
-        phrases.size, vocabulary.size = c.emit(
-            units, tokens.bounds, phrases.slots, phrases.seed, phrases.size, longest,
-            add, vocabulary.columns, vocabulary.keys, vocabulary.size, found, bounds,
+        phrases.size = c.emit(
+            units, tokens.bounds, phrases.slots, phrases.seed, phrases.size, longest, add,
+            found, bounds,
         )  # fmt: skip
+        vocabulary.size = c.assign(
+            found, bounds, add, vocabulary.columns, vocabulary.keys, vocabulary.size
+        )
         size = bounds.item(-1)
         return Batch(start, stop, found[0, :size], bounds, found[1:, :size], tokens)
 
