@@ -184,7 +184,7 @@ def test_processes_give_the_same_scores(model, sample):
 
 
 def test_set_output_keeps_the_index(model, sample):
-    texts = pd.Series(sample[0], index=range(7, 7 + len(sample[0])))
+    texts = pd.DataFrame({"text": sample[0]}, index=range(7, 7 + len(sample[0])))
     model.set_output(transform="pandas")
     for frame in (model.fit_transform(texts, sample[1]), model.transform(texts)):
         assert list(frame) == ["anger", "fear", "joy", "sadness"]

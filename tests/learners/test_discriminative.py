@@ -26,7 +26,7 @@ def test_the_solver_equals_logistic_regression_on_the_expanded_features():
             sparse.hstack([documents, documents @ fragments]).toarray() * scales[:, k]
         )
         expanded = np.column_stack([expanded, np.full(80, 0.3)])
-        reference = LogisticRegression(fit_intercept=False, tol=1e-10, max_iter=1000)
+        reference = LogisticRegression(fit_intercept=False, tol=1e-8, solver="newton-cg")
         reference.fit(expanded, truth[:, k], sample_weight=costs[:, k])
         scores = documents @ found.weights[:, k] + found.bias[k]
         assert_allclose(scores, reference.decision_function(expanded), atol=1e-4)
@@ -54,6 +54,14 @@ def test_an_unseen_word_is_weighed_by_its_fragments(sample):
     )
     assert model.predict(["frightful"]) == ["fear"]
     assert [m.term for m in model.explain("not frightful").matches] == ["not"]
+
+
+def test_korean_words_share_single_syllables():
+    model = DiscriminativeLexiconLearner().fit(
+        ["좋아", "좋다", "싫어", "싫다"], [1, 1, 0, 0]
+    )
+    assert model.predict(["참좋은", "참싫은"]).tolist() == [1, 0]
+    assert "좋" in model.lexicon_.backoff.fragments
 
 
 def test_setting_only_the_language_switches_nothing_off(sample):

@@ -16,7 +16,6 @@ from sklearn_emolex.learners._learner import LexiconLearner
 from sklearn_emolex.learners._targets import LABELS, Targets
 from sklearn_emolex.learners.discriminative._calibration import best_thresholds, calibrated
 from sklearn_emolex.learners.discriminative._problem import (
-    FRAGMENT_SIZES,
     Features,
     Problem,
     normalised,
@@ -154,5 +153,5 @@ class DiscriminativeLexiconLearner(LexiconLearner):
         )
         if self.top_n is not None or self.cutoff is not None:
             lexicon = with_weights(lexicon, own)
-        backoff = Backoff(names, shared[rows], FRAGMENT_SIZES, negated) if names else None
+        backoff = Backoff(names, shared[rows], features.sizes, negated) if names else None
         return replace(lexicon, backoff=backoff)

@@ -17,7 +17,7 @@ from sklearn_emolex.text._corpus import Corpus, move_columns
 from sklearn_emolex.text._tables import StringTable, pack, unpack
 from sklearn_emolex.text._vocabulary import NEGATED
 
-FRAGMENT_SIZES = (3, 6)
+_SIZES, _SYLLABLE_SIZES = (3, 6), (1, 4)  # of fragments; a Hangul character is a syllable
 _SMOOTHING = 0.7  # of the naive Bayes ratios
 _AGAINST = 0.6  # the scale of evidence against an emotion, beside evidence for it
 _POOLING = 0.4  # the part of a feature's scale that all emotions share
@@ -32,6 +32,7 @@ class Features:
     presence: sparse.csr_matrix  # documents x terms
     fragments: sparse.csr_matrix  # terms x fragments
     fragment_names: list[str]
+    sizes: tuple[int, int]
     negated: Array  # whether each term is
     plain: Array  # for a negated word, the row of the word itself, or -1
     least: Array  # the fewest documents that make a term count
@@ -51,9 +52,11 @@ class Features:
         plain = np.where(negated & ~phrases, [rows.get(word, -1) for word in bare], -1)
 
         words = np.flatnonzero(~phrases & bool(backoff and settings))
+        hangul = sum("가" <= bare[row][:1] <= "힣" for row in words)
+        sizes = _SYLLABLE_SIZES if 2 * hangul > len(words) else _SIZES
         table, lengths = StringTable(), np.zeros(len(terms) + 1, np.int64)
         numbers, shares, bounds = find_fragments(
-            pack([bare[row] for row in words]), FRAGMENT_SIZES, table, add=True
+            pack([bare[row] for row in words]), sizes, table, add=True
         )
         lengths[words + 1] = np.diff(bounds)
         entries = shares.astype(dtype), numbers, lengths.cumsum()
@@ -66,7 +69,7 @@ class Features:
             else np.ones(len(terms))
         )
         names = unpack(table.take(shared))
-        return cls(matrix, fragments[:, shared], names, negated, plain, least)
+        return cls(matrix, fragments[:, shared], names, sizes, negated, plain, least)
 
 
 class Problem:
