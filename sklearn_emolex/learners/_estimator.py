@@ -4,15 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
-import joblib
 import numpy as np
 from scipy import sparse
-from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
+from sklearn.base import ClassifierMixin, TransformerMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.metrics import accuracy_score
 from sklearn.utils import Bunch, Tags
 from sklearn.utils.validation import check_non_negative, validate_data
 
+from sklearn_emolex._base import DataclassEstimator
 from sklearn_emolex._compiled import Array
 from sklearn_emolex._measures import reciprocal_ranks
 from sklearn_emolex._options import check_option
@@ -31,7 +31,7 @@ _Result = TypeVar("_Result")
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class LexiconEstimator(ClassifierMixin, TransformerMixin, BaseEstimator):
+class LexiconEstimator(ClassifierMixin, TransformerMixin, DataclassEstimator):
     """The parameters and methods that the learners and the classifier share.
 
     ``X`` is texts, lists of tokens, or a count matrix. ``y`` is labels, label indicators
@@ -204,10 +204,6 @@ class LexiconEstimator(ClassifierMixin, TransformerMixin, BaseEstimator):
         tags.classifier_tags.multi_label = hasattr(self, "predict_proba")
         tags.classifier_tags.poor_score = True  # on the checks' data, which are not counts
         return tags
-
-    def __dask_tokenize__(self) -> str:
-        # Dask would tell dataclasses apart by their parameters alone, not by their fit.
-        return str(joblib.hash(self))
 
     def _defaults(self) -> dict[str, Callable[[], Any]]:
         """Return what None stands for in the parameters that are estimators."""

@@ -7,10 +7,11 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import TransformerMixin
 from sklearn.utils import Tags, check_scalar
 from sklearn.utils.validation import check_is_fitted
 
+from sklearn_emolex._base import DataclassEstimator
 from sklearn_emolex._compiled import Array
 from sklearn_emolex.text._analyzer import Analyzer
 from sklearn_emolex.text._characters import fold
@@ -27,7 +28,7 @@ from sklearn_emolex.text._vocabulary import Vocabulary
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class TermVectorizer(TransformerMixin, BaseEstimator):
+class TermVectorizer(TransformerMixin, DataclassEstimator):
     """Count the words, emoji and phrases of texts.
 
     Case and Unicode form are folded, links and user names are left out, and a negated
