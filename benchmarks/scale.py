@@ -100,6 +100,7 @@ def command(_):
         commands = {
             "pandas script": [sys.executable, "-c", PANDAS_SCRIPT, peer, rows, out],
             "emolex score": [emolex, "score", rows, "--lexicon", ours, "-o", out],
+            "with the ready lexicon": [emolex, "score", rows, "-o", out],
         }
         show({name: _measure(arguments) for name, arguments in commands.items()})
 

@@ -1,6 +1,7 @@
 """Running long work in threads, with a progress bar."""
 
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any, TypeVar
@@ -22,6 +23,19 @@ def in_threads(
         return [function(*task) for task in tasks]
     parallel = Parallel(n_jobs, require="sharedmem")
     return list(parallel(delayed(function)(*task) for task in tasks))
+
+
+def overlapped(
+    function: Callable[[Any], _Result], items: Iterable[Any]
+) -> Iterator[_Result]:
+    """Map in order, in a thread that works on one item while the next is being made."""
+    with ThreadPoolExecutor(1) as pool:
+        pending: list[Future[_Result]] = []
+        for item in items:
+            pending.append(pool.submit(function, item))
+            if len(pending) > 1:
+                yield pending.pop(0).result()
+        yield from (future.result() for future in pending)
 
 
 def row_ranges(size: int, n_jobs: int | None) -> list[tuple[int, int]]:
