@@ -38,7 +38,7 @@ PUNCTUATION = BREAKS | ENDS_CLAUSE
 ROLE_BITS = 9
 REACH_AHEAD, REACH_BACK = 3, 2  # words that a negator reaches
 
-# What ``emit`` may add to a vocabulary.
+# What ``emit`` and ``assign`` may add to a vocabulary.
 ADD_WORDS, ADD_GLUED_PAIRS, ADD_PAIRS = 1, 2, 4
 
 # Leading columns of a table of counts, and what ``tally`` adds after the first block.
