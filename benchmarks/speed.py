@@ -105,16 +105,18 @@ def shapes(options):
 
 def default(_):
     """Predict a million documents with the default lexicon, by the training data's size."""
-    new, rows = make_corpus(MILLION, seed=1)[0], {}
+    new, later = (make_corpus(MILLION, seed=seed)[0] for seed in (1, 2))
+    rows = {}
     for size in (100_000, MILLION):
         train = make_corpus(size)
-        saved = pickle.dumps(lib.KeywordSpottingClassifier().fit(*train))
-        first = np.median([timed(pickle.loads(saved).predict, new) for _ in range(3)])
-        ours = pickle.loads(saved)
-        ours.predict(make_corpus(MILLION, seed=2)[0])
+        ours = lib.KeywordSpottingClassifier().fit(*train)
+        saved = pickle.dumps(ours)
         rows[size] = {
-            "first call": first,
-            "later call": timed(ours.predict, new),
+            "after fit": timed(ours.predict, new),
+            "later call": timed(ours.predict, later),
+            "after loading": np.median(
+                [timed(pickle.loads(saved).predict, new) for _ in range(3)]
+            ),
             "pipeline": _median(fast_pipeline().fit(*train).predict, new),
         }
         if size < MILLION:  # its text is prepared beforehand, and that is not timed

@@ -1,9 +1,12 @@
 """Every compiled loop of the package.
 
 Text passes through ``scan`` (bytes to tokens), ``intern`` (tokens to numbers),
-``mark`` (concepts and negation), ``emit`` (words and phrases) and ``assign`` (their
-columns), then through ``tally`` to learn or ``accumulate`` to score. The loops check
-no bounds: their callers own the memory and make room first.
+``mark`` (concepts and negation), ``pair_up`` and ``emit`` (words and phrases) and
+``assign`` (their columns), then through ``tally`` to learn or ``accumulate`` to score.
+The loops check no bounds: their callers own the memory and make room first.
+
+Waiting for memory and wrongly guessed branches take most of the time. So the loops ask
+for memory early, and keep an item by writing it and then adding a condition to a count.
 """
 
 from collections.abc import Callable
@@ -38,17 +41,20 @@ PUNCTUATION = BREAKS | ENDS_CLAUSE
 ROLE_BITS = 9
 REACH_AHEAD, REACH_BACK = 3, 2  # words that a negator reaches
 
-# What ``emit`` and ``assign`` may add to a vocabulary.
+# What ``pair_up`` and ``assign`` may add to a vocabulary.
 ADD_WORDS, ADD_GLUED_PAIRS, ADD_PAIRS = 1, 2, 4
 
 # Leading columns of a table of counts, and what ``tally`` adds after the first block.
 LAST_SEEN, DOCUMENTS, OCCURRENCES, PRESENCE, N_TOTALS = range(5)
 NO_EXTRA, EXTRA_PRESENCE, EXTRA_SHARES = range(3)
 
+# What ``accumulate`` knows of a term: that it has weight, and is in the present document.
+WEIGHTED, _SEEN = 1, 2
+
 PADDING = 16  # bytes after a buffer's end, since we read eight at a time
 _INLINE = 11  # a key of up to this many bytes fits whole in its slot
 _LOW_BYTES = np.array([(1 << 8 * n) - 1 for n in range(9)], dtype=np.uint64)
-_AHEAD = 64  # how many items early their memory is asked for
+_AHEAD = 256  # how many items early their memory is asked for
 _PLAIN = np.array([bytes([byte]).isalnum() for byte in range(256)])  # in ASCII
 
 
@@ -69,7 +75,7 @@ def _inlined(function: _Function) -> _Function:
 
 @_intrinsic
 def _prefetch(context: Any, address: Any) -> Any:
-    """Start loading an address into the cache. Waiting for memory is our largest cost."""
+    """Start loading an address into the cache."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         pointer = builder.inttoptr(
@@ -88,12 +94,9 @@ def _fetch(array: Array, row: Any, byte: int = 0) -> None:
 
 
 @_inlined
-def _fetch_row(table: Array, columns: Array, p: int) -> None:
-    """Ask for the row that ``columns`` will need a little after item ``p``."""
-    row = columns[u64(min(p + _AHEAD, len(columns) - 1))]
-    _fetch(table, row)
-    _fetch(table, row, table.strides[0] // 2)
-    _fetch(table, row, table.strides[0] - 1)
+def _soon(items: Array, p: int) -> Any:
+    """Return the item whose memory to ask for while working on item ``p``."""
+    return items[u64(min(p + _AHEAD, len(items) - 1))]
 
 
 @_intrinsic
@@ -315,17 +318,10 @@ def _home(head: Any, tag: Any, seed: Any) -> Any:
 
 
 @_inlined
-def _key(eights: Array, start: int, end: int, seed: int) -> tuple[Any, Any, Any]:
-    """Return a string's head, tag and first slot."""
-    length = end - start
-    head = eights[u64(start)] & _LOW_BYTES[u64(min(length, 8))]
-    tag = eights[u64(start + 8)] & _LOW_BYTES[u64(min(max(length - 8, 0), 3))]
-    if length > _INLINE:
-        for k in range(8, length, 8):
-            more = eights[u64(start + min(k, length - 8))]
-            tag = _home(more, tag, u64(seed)) & u64(0xFFFFFF)
-    tag |= u64(min(length, 255)) << u64(24)
-    return head, tag, _home(head, tag, u64(seed))
+def _differs(slots: Array, slot: Any, head: Any, tag: Any) -> Any:
+    """Tell whether a slot holds another key."""
+    other = slots[slot, 0] ^ head | slots[slot, 1] >> u64(32) ^ tag
+    return (slots[slot, 1] != 0) & (other != 0)
 
 
 @_inlined
@@ -333,11 +329,7 @@ def _probe(slots: Array, head: Any, tag: Any, slot: Any) -> Any:
     """Return the first slot from ``slot`` on that is empty or holds head and tag."""
     mask = u64(len(slots) - 1)
     slot &= mask
-    while True:
-        # A mask makes one branch of "empty" and "found", which no processor can guess.
-        taken = u64(0) - ((slots[slot, 1] & u64(0xFFFFFFFF)) + u64(0xFFFFFFFF) >> u64(32))
-        if not taken & (slots[slot, 0] ^ head | slots[slot, 1] >> u64(32) ^ tag):
-            break
+    while _differs(slots, slot, head, tag):
         slot = (slot + u64(1)) & mask
     return slot
 
@@ -347,14 +339,34 @@ def _number(slots: Array, slot: Any) -> Any:
     return np.int64(slots[slot, 1] & u64(0xFFFFFFFF)) - 1
 
 
+@_compiled
+def _find(slots: Array, seed: int, heads: Array, tags: Array, numbers: Array) -> Array:
+    """Probe for many keys, and return the slots. ``numbers`` gets theirs, or -1."""
+    slots, mask, size = _borrowed(slots), u64(len(slots) - 1), len(heads)
+    places, pending = np.zeros(size + _AHEAD, np.uint32), np.empty(size, np.uint32)
+    for t in range(size):
+        places[t] = _home(heads[t], u64(tags[t]), u64(seed)) & mask
+    n = 0
+    for t in range(size):
+        _fetch(slots, places[t + _AHEAD])
+        numbers[t], pending[u64(n)] = _number(slots, places[t]), t
+        n += _differs(slots, places[t], heads[t], u64(tags[t]))
+    while n:  # each round moves on the keys that met another
+        size, n = n, 0
+        for i in range(size):
+            _fetch(slots, places[pending[min(i + 32, size - 1)]], 16)
+            t = pending[i]
+            slot = places[t] = (places[t] + u64(1)) & mask
+            numbers[t], pending[u64(n)] = _number(slots, slot), t
+            n += _differs(slots, slot, heads[t], u64(tags[t]))
+    return places
+
+
 @_inlined
-def _pair(slots: Array, seed: Any, node: int, word: int, size: int, add: bool) -> Any:
-    """Return the number of a pair: ``size`` if it was just added, -1 if absent."""
-    head = u64(node) << u64(32) | u64(word)
-    slot = _probe(slots, head, u64(0), _home(head, u64(0), seed))
-    if add and not slots[slot, 1]:
-        slots[slot, 0], slots[slot, 1] = head, size + 1
-    return _number(slots, slot)
+def _pair(slots: Array, seed: int, node: int, word: int) -> Any:
+    """Return the number of a pair, or -1 if it is absent."""
+    head = u64(node << 32 | word)
+    return _number(slots, _probe(slots, head, u64(0), _home(head, u64(0), u64(seed))))
 
 
 @_compiled
@@ -381,20 +393,28 @@ def intern(
 ) -> int:
     """Give the strings at ``spans`` numbers, and return the table's new size."""
     eights, stored = _eights(_borrowed(data)), _eights(_borrowed(store))
-    slots, pending = _borrowed(slots), np.empty((_AHEAD, 3), np.uint64)
-    # A key is hashed _AHEAD turns before it is looked up, while its slot loads.
-    for t in range(-_AHEAD, len(spans)):
-        turn = u64(t + _AHEAD) % u64(_AHEAD)
-        head, tag, slot = pending[turn, 0], pending[turn, 1], pending[turn, 2]
-        if t + _AHEAD < len(spans):
-            key = _key(eights, spans[u64(t + _AHEAD), 0], spans[u64(t + _AHEAD), 1], seed)
-            pending[turn, 0], pending[turn, 1], pending[turn, 2] = key
-            _fetch(slots, key[2] & u64(len(slots) - 1))
-        if t < 0:
-            continue
-        start = np.int64(spans[u64(t), 0])
-        length = spans[u64(t), 1] - start
-        slot = _probe(slots, head, tag, slot)
+    slots, doubtful = _borrowed(slots), np.empty(len(spans), np.uint32)
+    heads, tags = np.empty(len(spans), np.uint64), np.empty(len(spans), np.uint32)
+    for t in range(len(spans)):
+        start, length = np.int64(spans[t, 0]), spans[t, 1] - spans[t, 0]
+        heads[t] = eights[u64(start)] & _LOW_BYTES[u64(min(length, 8))]
+        tag = eights[u64(start + 8)] & _LOW_BYTES[u64(min(max(length - 8, 0), 3))]
+        if length > _INLINE:
+            tag = _home(eights[u64(start + length - 8)], tag, u64(seed))
+            for k in range(8, length - 8, 8):
+                tag = _home(eights[u64(start + k)], tag, u64(seed))
+        tags[t] = tag & u64(0xFFFFFF) | u64(min(length, 255)) << u64(24)
+    places, n = _find(slots, seed, heads, tags, numbers), 0
+    for t in range(len(spans)):
+        doubtful[u64(n)] = t
+        n += (tags[t] >> 24 > _INLINE) | (add & (numbers[t] < 0))
+    for i in range(n):
+        _fetch(offsets, numbers[doubtful[min(i + 32, n - 1)]])
+        _fetch(store, offsets[max(numbers[doubtful[min(i + 16, n - 1)]], 0)])
+        t = doubtful[i]
+        start, length = np.int64(spans[t, 0]), spans[t, 1] - spans[t, 0]
+        head, tag = heads[t], u64(tags[t])
+        slot = _probe(slots, head, tag, u64(places[t]))  # it may have been added since
         while length > _INLINE and slots[slot, 1]:  # the tag is a hash: compare bytes
             at = offsets[u64(_number(slots, slot))]
             same = offsets[u64(_number(slots, slot) + 1)] - at - 1 == length
@@ -411,24 +431,28 @@ def intern(
             size += 1
             offsets[size] = at + length + 1
             slots[slot, 0], slots[slot, 1] = head, tag << u64(32) | u64(size)
-        numbers[u64(t)] = _number(slots, slot)
+        numbers[t] = _number(slots, slot)
     return size
 
 
 @_compiled
 def intern_pairs(
-    nodes: Array,
-    words: Array,
-    slots: Array,
-    seed: int,
-    size: int,
-    add: bool,
-    numbers: Array,
+    heads: Array, slots: Array, seed: int, size: int, add: bool, numbers: Array
 ) -> int:
-    """Give each node and next word a number, and return the table's new size."""
-    for t in range(len(nodes)):
-        numbers[t] = _pair(slots, u64(seed), nodes[t], words[t], size, add)
-        size += numbers[t] == size
+    """Give pairs numbers, and return the table's new size.
+
+    A pair's head is its node above its word. A head of all ones is no pair.
+    """
+    slots = _borrowed(slots)
+    places = _find(slots, seed, heads, np.zeros(len(heads), np.uint32), numbers)
+    for t in range(len(heads) if add else 0):
+        _fetch(slots, places[t + _AHEAD])
+        if numbers[t] < 0 and ~heads[t]:
+            slot = _probe(slots, heads[t], u64(0), u64(places[t]))
+            if not slots[slot, 1]:
+                size += 1
+                slots[slot, 0], slots[slot, 1] = heads[t], size
+            numbers[t] = _number(slots, slot)
     return size
 
 
@@ -448,6 +472,7 @@ def mark(
     """Return the tokens' codes, with concepts replaced and negated words marked."""
     units, concepts = np.empty(len(tokens), np.int64), _borrowed(concepts)
     for t in range(len(tokens)):
+        _fetch(codes, _soon(tokens, t))
         units[t] = codes[u64(tokens[t])]
     for end in bounds:
         if end:
@@ -462,7 +487,7 @@ def mark(
             if units[j] & LAST:
                 break
             word = units[j + 1] >> ROLE_BITS
-            node = 2 * _pair(concepts, u64(seed), node, word, 0, False) + 1
+            node = 2 * _pair(concepts, seed, node, word) + 1
             if node < 0:
                 break
         for j in range(t, last + 1):
@@ -482,56 +507,80 @@ def mark(
 
 
 @_compiled
+def pair_up(
+    units: Array, phrases: Array, seed: int, size: int, add: int, pairs: Array
+) -> int:
+    """Look up each word with the next, and return the table's new size.
+
+    The rows of ``pairs`` get the next word's place and the pair's number, or -1.
+    """
+    heads, following = np.empty(len(units), np.uint64), -1
+    for t in range(len(units) - 1, -1, -1):
+        unit = units[u64(t)]
+        pairs[0, u64(t)] = following = following | -(unit & LAST > 0)
+        if unit & (DROPPED | BREAKS) != DROPPED:  # a phrase skips a mere stop word
+            following = t | -(unit & BREAKS > 0)
+    needed = GLUED if add & (ADD_GLUED_PAIRS | ADD_PAIRS) == ADD_GLUED_PAIRS else 0
+    for t in range(len(units)):
+        unit, after = units[t], units[u64(max(pairs[0, t], 0))]
+        apart = unit & (DROPPED | BREAKS) | ~(unit & after) & needed | (pairs[0, t] < 0)
+        heads[t] = 2 * (unit >> ROLE_BITS) << 32 | after >> ROLE_BITS | -(apart > 0)
+    return intern_pairs(heads, phrases, seed, size, add > ADD_WORDS, pairs[1])
+
+
+@_inlined
+def _put(found: Array, n: int, item: Any, first: Any, last: Any) -> None:
+    found[0, u64(n)], found[1, u64(n)], found[2, u64(n)] = item, first, last
+
+
+@_inlined
+def _phrase_key(phrase: Any, roles: Any) -> Any:
+    # A phrase that holds its negator says so itself.
+    return 4 * phrase + 2 + (roles & (NEGATED | NEGATOR) == NEGATED)
+
+
+@_inlined
+def _rebase(bounds: Array, starts: Array) -> None:
+    for d in range(len(bounds)):
+        bounds[d] = starts[u64(bounds[d])]
+
+
+@_compiled
 def emit(
     units: Array,
-    bounds: Array,
+    pairs: Array,
     phrases: Array,
     seed: int,
-    n_phrases: int,
     longest: int,
-    add: int,
     found: Array,
-    found_bounds: Array,
-) -> int:
-    """List each document's words and phrases, and return the table's new size.
+    bounds: Array,
+) -> None:
+    """List the words and phrases, and turn ``bounds`` from tokens into these entries.
 
     The rows of ``found`` get each one's key, first token and last token.
     """
-    phrases, n = _borrowed(phrases), 0
-    for d in range(len(bounds) - 1):
-        end = bounds[d + 1]
-        for t in range(bounds[d], end):
-            roles = units[u64(t)]
-            node, last = 2 * (roles >> ROLE_BITS), t
-            found[0, u64(n)] = 2 * node + (roles & NEGATED > 0)
-            found[1, u64(n)] = found[2, u64(n)] = t
-            n += not roles & DROPPED
-            if longest == 1:
-                continue
-            soon = min(t + _AHEAD, len(units) - 1)
-            head = u64(2 * (units[u64(max(soon - 1, 0))] >> ROLE_BITS)) << u64(32)
-            head |= u64(units[u64(soon)] >> ROLE_BITS)
-            _fetch(phrases, _home(head, u64(0), u64(seed)) & u64(len(phrases) - 1))
-            for _ in range(0 if roles & (DROPPED | BREAKS | LAST) else longest - 1):
-                last += 1
-                while last < end and units[u64(last)] & 3 == DROPPED:
-                    last += 1
-                if last == end or units[u64(last)] & BREAKS:
-                    break
-                unit = units[u64(last)]
-                glued = add & ADD_GLUED_PAIRS and roles & unit & GLUED
-                word, may_add = unit >> ROLE_BITS, add & ADD_PAIRS | glued > 0
-                phrase = _pair(phrases, u64(seed), node, word, n_phrases, may_add)
-                n_phrases += phrase == n_phrases
-                node, roles = 2 * phrase + 1, roles | unit
-                # A phrase that holds its negator says so itself.
-                found[0, u64(n)] = 2 * node + (roles & (NEGATED | NEGATOR) == NEGATED)
-                found[1, u64(n)], found[2, u64(n)] = t, last
-                n += phrase >= 0
-                if longest == 2 or phrase < 0:
-                    break
-        found_bounds[d + 1] = n
-    return n_phrases
+    phrases, found = _borrowed(phrases), _borrowed(found)
+    starts, n = np.empty(len(units) + 1, np.int32), 0
+    for t in range(len(units)):
+        roles, starts[t] = units[t], n
+        _put(found, n, 4 * (roles >> ROLE_BITS) + (roles & NEGATED > 0), t, t)
+        n += ~roles & DROPPED
+        if longest == 1:
+            continue
+        last, phrase = np.int64(pairs[0, t]), np.int64(pairs[1, t])
+        roles |= units[u64(max(last, 0))]
+        _put(found, n, _phrase_key(phrase, roles), t, last)
+        n += phrase >= 0
+        for _ in range(longest - 2):
+            if phrase < 0 or pairs[0, last] < 0:
+                break
+            last = np.int64(pairs[0, last])
+            roles |= units[last]
+            phrase = _pair(phrases, seed, 2 * phrase + 1, units[last] >> ROLE_BITS)
+            _put(found, n, _phrase_key(phrase, roles), t, last)
+            n += phrase >= 0
+    starts[-1] = n
+    _rebase(bounds, starts)
 
 
 @_compiled
@@ -543,20 +592,19 @@ def assign(
     Keys with no column are left out. ``columns`` maps a key to its column plus 1, and
     ``keys`` maps back.
     """
-    n = start = 0
-    size = bounds[-1]
-    for d in range(1, len(bounds)):
-        for p in range(start, bounds[d]):
-            _fetch(columns, found[0, u64(min(p + _AHEAD, size - 1))])
-            key = found[0, u64(p)]
-            column = columns[u64(key)]
-            if add and not column and (add > ADD_WORDS or not key & 2):
-                keys[n_columns] = key
-                column = columns[key] = n_columns = n_columns + 1
-            found[0, u64(n)] = column - 1
-            found[1, u64(n)], found[2, u64(n)] = found[1, u64(p)], found[2, u64(p)]
-            n += column > 0
-        start, bounds[d] = bounds[d], n
+    found, size = _borrowed(found), bounds[-1]
+    starts, n = np.empty(size + 1, np.int32), 0
+    for p in range(size):
+        _fetch(columns, found[0, u64(min(p + _AHEAD, size - 1))])
+        key, starts[p] = found[0, p], n
+        column = columns[u64(key)]
+        if add and not column and (add > ADD_WORDS or not key & 2):
+            keys[n_columns] = key
+            column = columns[key] = n_columns = n_columns + 1
+        _put(found, n, column - 1, found[1, p], found[2, p])
+        n += column > 0
+    starts[-1] = n
+    _rebase(bounds, starts)
     return n_columns
 
 
@@ -594,7 +642,8 @@ def tally(
             strength = weight * strengths[at] if n_labels else 0.0
             stamp = row * n_emotions + k + 1.0
             for p in range(start, end):
-                _fetch_row(table, columns, p)
+                for byte in (0, table.strides[0] // 2, table.strides[0] - 1):
+                    _fetch(table, _soon(columns, p), byte)
                 term = u64(columns[u64(p)])
                 value = values[u64(p)] if len(values) else 1.0
                 new = table[term, LAST_SEEN] != stamp
@@ -615,46 +664,45 @@ def accumulate(
     values: Array,
     bounds: Array,
     weights: Array,
-    masses: Array,
-    seen: Array,
+    flags: Array,
+    once: bool,
+    normalize: bool,
     scores: Array,
     factors: Array,
 ) -> None:
     """Add up the weights of each document's terms.
 
-    With ``seen``, a zeroed scratch array, a term counts once in a document. With
-    ``masses``, scores are divided by the root of the terms' total mass. ``factors``
-    gets what each entry's weights were multiplied by.
+    With ``once``, a term counts once in a document. With ``normalize``, scores are
+    divided by the root of the number of weighted terms. Both need the terms' ``flags``.
+    ``factors`` gets what each entry's weights were multiplied by.
     """
-    last = weights.shape[1] - 1
-    for d in range(len(bounds) - 1):
-        start, end = bounds[d], bounds[d + 1]
-        mass = 0.0
-        for p in range(start, end):
-            _fetch_row(weights, columns, p)
-            term = u64(columns[u64(p)])
-            factor = values[u64(p)] if len(values) else 1.0
-            if len(seen):
-                factor = 1.0 - seen[term]
-                seen[term] = 1
-            if len(masses):
-                mass += factor * masses[term]
-            factors[u64(p)] = factor
-        if len(seen) or mass:
-            scale = 1 / np.sqrt(mass) if mass else 1.0
-            for p in range(start, end):
+    last, flagged = weights.shape[1] - 1, once or normalize
+    for e in range(0, last + 1, 6):  # six sums at a time, each in a register
+        i, j, k = u64(e), u64(min(e + 1, last)), u64(min(e + 2, last))
+        m, n, o = u64(min(e + 3, last)), u64(min(e + 4, last)), u64(min(e + 5, last))
+        for d in range(len(bounds) - 1):
+            mass = u = v = w = x = y = z = 0.0
+            for p in range(bounds[d], bounds[d + 1]):
+                term, soon = u64(columns[u64(p)]), _soon(columns, p)
+                _fetch(weights, soon, 8 * i)
+                _fetch(weights, soon, 8 * o)
+                factor = values[u64(p)] if len(values) else 1.0
+                if flagged:
+                    _fetch(flags, soon)
+                    flag = flags[term]
+                    factor = 1.0 * (flag < _SEEN) if once else factor
+                    flags[term] = flag | _SEEN
+                    mass += factor * (flag & WEIGHTED)
+                factors[u64(p)] = factor
+                u, v = u + weights[term, i] * factor, v + weights[term, j] * factor
+                w, x = w + weights[term, k] * factor, x + weights[term, m] * factor
+                y, z = y + weights[term, n] * factor, z + weights[term, o] * factor
+            scale = 1 / np.sqrt(mass) if normalize and mass else 1.0
+            for p in range(bounds[d], bounds[d + 1] if flagged else 0):
+                flags[u64(columns[u64(p)])] &= WEIGHTED
                 factors[u64(p)] *= scale
-                if len(seen):
-                    seen[u64(columns[u64(p)])] = 0
-        for e in range(0, last + 1, 3):  # three sums at a time, each in a register
-            i, j, k = u64(e), u64(min(e + 1, last)), u64(min(e + 2, last))
-            x = y = z = 0.0
-            for p in range(start, end):
-                term, factor = u64(columns[u64(p)]), factors[u64(p)]
-                x += weights[term, i] * factor
-                y += weights[term, j] * factor
-                z += weights[term, k] * factor
-            scores[d, i], scores[d, j], scores[d, k] = x, y, z
+            scores[d, i], scores[d, j], scores[d, k] = u * scale, v * scale, w * scale
+            scores[d, m], scores[d, n], scores[d, o] = x * scale, y * scale, z * scale
 
 
 @_compiled

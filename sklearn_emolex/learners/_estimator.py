@@ -104,7 +104,7 @@ class LexiconEstimator(ClassifierMixin, TransformerMixin, DataclassEstimator):
     def predict(self, X: Any) -> Array:
         """Return each document's label, or its label indicators."""
         decision, documents = self._decision(), as_documents(X)
-        if documents is None or len(documents) < 10_000 or decision.multilabel:
+        if not documents or decision.multilabel:
             return decision.predict(self._scores(X if documents is None else documents))
         # Deciding a batch at a time spares the memory for all the scores.
         best = self._spot(self._texts(documents), lambda s, b: decision.winners(s.score(b)))

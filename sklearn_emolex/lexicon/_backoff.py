@@ -49,17 +49,19 @@ class Backoff:
         weights.flags.writeable = False
 
     @cached_property
-    def _table(self) -> StringTable:
+    def table(self) -> StringTable:
+        """The fragments' numbers."""
         table = StringTable()
+        table.reserve(len(self.fragments))
         table.number(pack(self.fragments))
         return table
 
     def __getstate__(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if name != "_table"}
+        return {name: value for name, value in vars(self).items() if name != "table"}
 
     def weigh(self, words: str, negated: Array) -> Array:
         """Return the weights of packed words."""
-        rows = find_fragments(words, self.sizes, self._table, add=False)
+        rows = find_fragments(words, self.sizes, self.table, add=False)
         weights = add_up(*rows, self.weights)[0]
         weights[negated] *= self.negated
         return weights

@@ -102,6 +102,8 @@ class Lexicon:
             state[name] = array
         if self.backoff and self.backoff.weights.shape[1] != k:
             raise ValueError(f"The back-off must have weights for {k} emotions.")
+        if self.backoff and self.neutral is not None:
+            raise ValueError("A lexicon with neutral weights cannot have a back-off.")
         state["terms"] = tuple(self.terms)
         # A stem that is no term's would carry a word of the training texts along.
         stems = (

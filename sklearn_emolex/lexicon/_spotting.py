@@ -10,7 +10,7 @@ from scipy import sparse
 from sklearn_emolex import _compiled as c
 from sklearn_emolex._compiled import Array
 from sklearn_emolex.lexicon._explanation import Explanation, Match
-from sklearn_emolex.lexicon._sums import NO_FLAGS, NO_VALUES, add_up, largest
+from sklearn_emolex.lexicon._sums import NO_VALUES, add_up, largest
 from sklearn_emolex.text._analyzer import Analyzer, Batch
 from sklearn_emolex.text._corpus import Corpus, move_columns, sparse_rows
 from sklearn_emolex.text._documents import Documents
@@ -37,11 +37,12 @@ class Spotter(Analyzer):
         # The lexicon holds its spotters, so holding it here would make a cycle.
         self._terms, self._neutral = lexicon.terms, lexicon.neutral
         self._backoff, self._bias = lexicon.backoff, lexicon.bias
-        self._normalize = lexicon.normalize
+        self._once, self._normalize = not lexicon.count_repeats, lexicon.normalize
         self._weights, self._size = lexicon.weights, len(lexicon)
         self._weighted = c.weighted_rows(lexicon.weights)
-        self._seen = NO_FLAGS if lexicon.count_repeats else np.zeros(len(lexicon), np.uint8)
         self._dominant = np.zeros((0, len(lexicon.emotions)))
+        if self._backoff:  # so that the first unseen word waits for neither
+            self._weights, _ = grown(self._weights, self._size + 1), self._backoff.table
 
     def score(self, batch: Batch, features: str = "sum", neutral: bool = False) -> Array:
         """Return the scores of a batch of texts."""
@@ -65,9 +66,8 @@ class Spotter(Analyzer):
         """Return the share of each text's words that lie in a listed term with weight."""
         self._back_off()
         units, bounds = batch.tokens.units, batch.tokens.bounds
-        listed = (batch.columns < len(self._terms)) & self._weighted.view(bool)[
-            batch.columns
-        ]
+        weighted = self._weighted.view(bool)[batch.columns]
+        listed = weighted & (batch.columns < len(self._terms))
         return c.cover(units, bounds, batch.extents[0], batch.extents[1], listed)
 
     def explain(
@@ -116,8 +116,8 @@ class Spotter(Analyzer):
             if features == "max":
                 return largest(columns, bounds, weights), NO_VALUES
             return add_up(
-                columns, values, bounds, weights, seen=self._seen,
-                masses=self._weighted if self._normalize and summed else NO_FLAGS,
+                columns, values, bounds, weights, flags=self._weighted, once=self._once,
+                normalize=self._normalize and summed,
             )  # fmt: skip
 
         scores, factors = score(self._dominants() if features == "count" else self._weights)
@@ -149,13 +149,10 @@ class Spotter(Analyzer):
             return
         keys = self.vocabulary.keys[known:size]
         weights = self._backoff.weigh(self.vocabulary.words.take(keys >> 2), keys & 1 > 0)
-        self._weights, self._weighted = (
-            grown(self._weights, size),
-            grown(self._weighted, size),
-        )
+        self._weights = grown(self._weights, size)
+        self._weighted = grown(self._weighted, size)
         self._weights[known:size] = weights
-        self._weighted[known:size] = weights.any(axis=1)
-        self._seen = grown(self._seen, size) if len(self._seen) else self._seen
+        self._weighted[known:size] = c.weighted_rows(weights)
         self._size = size
 
     def _names(self, columns: Array) -> list[str]:

@@ -6,7 +6,7 @@ from sklearn_emolex import _compiled as c
 from sklearn_emolex._compiled import Array
 
 NO_VALUES = np.zeros(0)
-NO_FLAGS = np.zeros(0, np.uint8)
+_NO_FLAGS = np.zeros(0, np.uint8)
 
 
 def add_up(
@@ -15,15 +15,16 @@ def add_up(
     bounds: Array,
     weights: Array,
     *,
-    masses: Array = NO_FLAGS,
-    seen: Array = NO_FLAGS,
+    flags: Array = _NO_FLAGS,
+    once: bool = False,
+    normalize: bool = False,
 ) -> tuple[Array, Array]:
     """Return the scores of sparse rows, and the factor that each entry got."""
     scores, factors = np.empty((len(bounds) - 1, weights.shape[1])), np.empty(len(columns))
     if weights.flags.writeable:  # numba would compile the loop a second time for these
         weights = weights.view()
         weights.flags.writeable = False
-    c.accumulate(columns, values, bounds, weights, masses, seen, scores, factors)
+    c.accumulate(columns, values, bounds, weights, flags, once, normalize, scores, factors)
     return scores, factors
 
 

@@ -18,7 +18,7 @@ from sklearn_emolex.learners._estimator import LexiconEstimator
 from sklearn_emolex.learners._targets import LABELS
 from sklearn_emolex.lexicon._decision import Decision
 from sklearn_emolex.lexicon._ranking import evidence, selected
-from sklearn_emolex.lexicon._sums import NO_FLAGS, add_up
+from sklearn_emolex.lexicon._sums import add_up
 from sklearn_emolex.text._corpus import Corpus, move_columns, sparse_rows
 from sklearn_emolex.text._documents import as_documents
 
@@ -138,14 +138,14 @@ def _score_fold(
         learner = candidates[members[0]]
         weights, _ = learner._weigh(counts)
         strengths = evidence(weights, counts.by_emotion, learner._count_power)
-        seen = NO_FLAGS if learner._count_repeats else np.zeros(len(weights), np.uint8)
+        flags = np.zeros(len(weights), np.uint8)
         for i in members:
             one = candidates[i]
             kept = selected(
                 weights, strengths, counts.tally.emotions, one.top_n, one.cutoff
             )
             decision = counts.tally.decision(signed=bool(kept.min() < 0))
-            yield i, _Scored(add_up(*rows, kept, seen=seen)[0], decision, one, counts)
+            yield i, _Scored(add_up(*rows, kept, flags=flags, once=not learner._count_repeats)[0], decision, one, counts)
 
 
 class _Scored(LexiconEstimator):
@@ -165,6 +165,9 @@ class _Scored(LexiconEstimator):
             counts,
         )
         self.classes_ = decision.classes
+
+    def predict(self, X: Any) -> Array:
+        return self.decision.predict(self.scores)
 
     def _scores(self, X: Any, features: str = "sum", neutral: bool = False) -> Array:
         return self.scores

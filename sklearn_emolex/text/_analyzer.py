@@ -125,11 +125,12 @@ class Analyzer:
             phrases=len(units) if add > c.ADD_WORDS else 0,
         )
         found = np.empty((3, len(units) * longest + 1), np.int32)
-        bounds = np.zeros(len(tokens.bounds), np.int64)
-        phrases.size = c.emit(
-            units, tokens.bounds, phrases.slots, phrases.seed, phrases.size, longest, add,
-            found, bounds,
-        )  # fmt: skip
+        pairs, bounds = np.empty((2, len(units)), np.int32), tokens.bounds.copy()
+        if longest > 1:
+            phrases.size = c.pair_up(
+                units, phrases.slots, phrases.seed, phrases.size, add, pairs
+            )
+        c.emit(units, pairs, phrases.slots, phrases.seed, longest, found, bounds)
         vocabulary.size = c.assign(
             found, bounds, add, vocabulary.columns, vocabulary.keys, vocabulary.size
         )

@@ -12,6 +12,7 @@ from sklearn_emolex import _compiled as c
 from sklearn_emolex._compiled import Array
 
 _PADDING = bytes(c.PADDING)
+_STEP = 1 << 17  # strings at a time, since a table must make room as if all were new
 
 
 def pack(strings: Sequence[str]) -> str:
@@ -89,15 +90,17 @@ class StringTable(_Table):
         No byte may lie in more than ``overlap`` spans.
         """
         if add:
-            self.reserve(len(spans))
             self.offsets = grown(self.offsets, self.size + len(spans) + 1)
             room = len(spans) + overlap * len(data)
             self.store = grown(self.store, self.offsets.item(self.size) + room)
         numbers = np.empty(len(spans), np.int32)
-        self.size = c.intern(
-            data, spans, self.slots, self.seed, self.store, self.offsets, self.size,
-            add, numbers,
-        )  # fmt: skip
+        for start in range(0, len(spans), _STEP):
+            some = spans[start : start + _STEP]
+            self.reserve(len(some) * add)
+            self.size = c.intern(
+                data, some, self.slots, self.seed, self.store, self.offsets, self.size,
+                add, numbers[start:],
+            )  # fmt: skip
         return numbers
 
     def number(self, packed: str, *, add: bool = True) -> Array:
@@ -133,12 +136,10 @@ class PhraseTable(_Table):
     def extend(self, nodes: Array, words: Array, *, add: bool = True) -> Array:
         """Return the node of each node followed by its word, or -1 if it is absent."""
         self.reserve(len(nodes) if add else 0)
-        numbers = np.empty(len(nodes), np.int64)
-        nodes, words = nodes.astype(np.int64), words.astype(np.int64)
-        self.size = c.intern_pairs(
-            nodes, words, self.slots, self.seed, self.size, add, numbers
-        )
-        return 2 * numbers + 1
+        numbers = np.empty(len(nodes), np.int32)
+        heads = (nodes.astype(np.int64) << 32 | words).view(np.uint64)
+        self.size = c.intern_pairs(heads, self.slots, self.seed, self.size, add, numbers)
+        return 2 * numbers.astype(np.int64) + 1
 
     def add(self, words: Array, bounds: Array) -> Array:
         """Return the node of each run of words between ``bounds``; none is empty."""

@@ -59,41 +59,52 @@ class Vocabulary:
         self.keys = np.zeros(0, np.int64)  # a column's key
         self.size = 0
         self.spellings: Counter[tuple[str, str]] = Counter()  # uses of (stem, word)
+        self._terms: Sequence[str] = ()
+        self._waiting, self._checked = np.zeros(0, np.int64), 0
 
     @classmethod
     def of_terms(cls, terms: Sequence[str]) -> "Vocabulary":
-        """Make the vocabulary whose columns are these terms."""
+        """Make the vocabulary whose columns are these terms.
+
+        A term matches word by word, character by character in a script without spaces,
+        and whole, since a user's own token or a concept can spell any term.
+        """
         self = cls()
-        self.size, self.longest = len(terms), 1
-        data = encode(packed := pack(terms))
-        entries = c.split(data)
-        negated = np.ones(len(terms), bool)
+        self._terms, self.size, self.longest = terms, len(terms), 1
+        data = encode(packed := pack(terms)).copy()
+        starts = c.split(data)[:, 0]
+        rows = np.arange(len(terms))
         for k, byte in enumerate(NEGATED.encode()):
-            negated &= data[entries[:, 0] + k] == byte
-        literal = np.flatnonzero(negated)
-        self._place(2 * self.words.number_spans(data, entries[literal]), 0, literal)
-        data = data.copy()
-        data[entries[literal, :1] + np.arange(len(NEGATED))] = ord(" ")
+            rows = rows[data[starts[rows] + k] == byte]
+        data[starts[rows, None] + np.arange(len(NEGATED))] = ord(" ")
         data.flags.writeable = False
-        entries[literal, 0] += len(NEGATED)
-        # A term matches as one token (which a user's own tokens can be), word by word,
-        # and character by character in a script without spaces.
-        n_words = -1
-        for divided in (False, True) if not packed.isascii() else (False,):
-            spans, bounds = scan(data, len(terms), term_classes(divided), NO_FACES)
-            if len(spans) == n_words:
-                break
-            n_words, lengths = len(spans), np.diff(bounds)
-            words, rows = self.words.number_spans(data, spans), np.flatnonzero(lengths)
-            nodes = self.phrases.add(words, np.append(bounds[rows], n_words))
-            whole = np.flatnonzero(lengths != 1)
-            self._place(
-                2 * self.words.number_spans(data, entries[whole]), negated[whole], whole
-            )
-            self._place(nodes, negated[rows], rows)
-            self.longest = int(lengths.max(initial=self.longest))
-        self.phrases.reserve(self.phrases.size)  # most look-ups fail, and sooner if sparse
+        negated = np.zeros(len(terms), bool)
+        negated[rows] = True
+        spaced = self._place_parts(data, negated, divided=False) > 1
+        whole = negated.copy()
+        if not packed.isascii():
+            whole |= self._place_parts(data, negated, divided=True) != 1
+        self._place_whole(np.flatnonzero(whole & ~spaced))
+        # Phrases are most of a lexicon, and few texts hold a word with a space in it.
+        self._waiting, self._checked = np.flatnonzero(spaced), self.words.size
         return self
+
+    def _place_parts(self, data: Array, negated: Array, divided: bool) -> Array:
+        """Let each term match part by part, and return their numbers of parts."""
+        spans, bounds = scan(data, self.size, term_classes(divided), NO_FACES)
+        lengths = np.diff(bounds)
+        words, rows = self.words.number_spans(data, spans), np.flatnonzero(lengths)
+        nodes = self.phrases.add(words, np.append(bounds[rows], len(words)))
+        self._place(nodes, negated[rows], rows)
+        self.longest = int(lengths.max(initial=self.longest))
+        return lengths
+
+    def _place_whole(self, rows: Array) -> None:
+        names = [self._terms[row] for row in rows.tolist()]
+        negated = np.array([name.startswith(NEGATED) for name in names], bool)
+        bare = [name.removeprefix(NEGATED) for name in names]
+        self._place(2 * self.words.number(pack(names)), 0, rows)
+        self._place(2 * self.words.number(pack(bare)), negated, rows)
 
     def _place(self, nodes: Array, negated: Array | int, columns: Array) -> None:
         self.reserve(0)
@@ -101,6 +112,11 @@ class Vocabulary:
 
     def reserve(self, more: int, *, phrases: int = 0) -> None:
         """Make room for ``more`` columns and as many ``phrases``."""
+        if len(self._waiting) and self.words.size > self._checked:
+            new, self._checked = self.words.packed(self._checked), self.words.size
+            if " " in new:
+                rows, self._waiting = self._waiting, self._waiting[:0]
+                self._place_whole(rows)
         self.phrases.reserve(phrases)
         nodes = max(self.words.size, self.phrases.size + phrases)
         self.columns = grown(self.columns, 4 * nodes)
