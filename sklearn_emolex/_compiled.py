@@ -89,7 +89,7 @@ def _prefetch(context: Any, address: Any) -> Any:
 
 
 @_inlined
-def _fetch(array: Array, row: Any, byte: int = 0) -> None:
+def _fetch(array: Array, row: Any, byte: Any = 0) -> None:
     _prefetch(array.ctypes.data + u64(row) * u64(array.strides[0]) + u64(byte))
 
 
@@ -266,6 +266,18 @@ def scan_fragments(
 
 
 @_compiled
+def share_out(numbers: Array, bounds: Array) -> Array:
+    """Return 1 over the root of each row's length; absent entries get 0, and number 0."""
+    shares = np.empty(len(numbers))
+    for row in range(len(bounds) - 1):
+        share = 1 / np.sqrt(bounds[row + 1] - bounds[row])
+        for p in range(bounds[row], bounds[row + 1]):
+            shares[u64(p)] = share * (numbers[u64(p)] >= 0)
+            numbers[u64(p)] = max(numbers[u64(p)], 0)
+    return shares
+
+
+@_compiled
 def split(data: Array) -> Array:
     """Return the spans of NUL-ended strings."""
     spans = np.empty((len(data), 2), np.int32)
@@ -363,7 +375,7 @@ def _find(slots: Array, seed: int, heads: Array, tags: Array, numbers: Array) ->
 
 
 @_inlined
-def _pair(slots: Array, seed: int, node: int, word: int) -> Any:
+def _pair(slots: Array, seed: int, node: Any, word: Any) -> Any:
     """Return the number of a pair, or -1 if it is absent."""
     head = u64(node << 32 | word)
     return _number(slots, _probe(slots, head, u64(0), _home(head, u64(0), u64(seed))))
@@ -567,7 +579,8 @@ def emit(
         n += ~roles & DROPPED
         if longest == 1:
             continue
-        last, phrase = np.int64(pairs[0, t]), np.int64(pairs[1, t])
+        last: Any = np.int64(pairs[0, t])
+        phrase = np.int64(pairs[1, t])
         roles |= units[u64(max(last, 0))]
         _put(found, n, _phrase_key(phrase, roles), t, last)
         n += phrase >= 0

@@ -97,7 +97,8 @@ def predict(estimator: Any, texts: Any) -> Any:
     dask = require("dask", "dask")
     meta = _predict(require("pandas", "dask").Series([""]), estimator).iloc[:0]
     meta.index = _check_dask(texts)._meta.index
-    shared = dask.delayed(estimator, traverse=False)  # sent to each worker once
+    # A copy, which a later fit cannot change, is sent to each worker once.
+    shared = dask.delayed(deepcopy(estimator), traverse=False)
     return texts.map_partitions(_predict, shared, meta=meta)
 
 
@@ -109,8 +110,11 @@ def _check_dask(column: Any) -> Any:
 
 def _count(blank: Any, number: int, texts: Any, y: Any, sample_weight: Any = None) -> Any:
     try:
-        if not texts.index.equals(y.index):
-            raise ValueError("texts and y have different rows; take them from one frame.")
+        for name, column in (("y", y), ("sample_weight", sample_weight)):
+            if column is not None and not texts.index.equals(column.index):
+                raise ValueError(
+                    f"texts and {name} have different rows; take them from one frame."
+                )
         return clone(blank).partial_fit(texts, y, sample_weight=sample_weight)
     except ValueError as error:
         raise ValueError(f"In partition {number}: {error}") from error

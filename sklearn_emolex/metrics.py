@@ -8,14 +8,21 @@ from typing import Any
 
 import numpy as np
 from sklearn.metrics import f1_score
-from sklearn.pipeline import Pipeline
 from sklearn.utils import check_array
 
 from sklearn_emolex._compiled import Array
 from sklearn_emolex._measures import average_precisions, reciprocal_ranks
 from sklearn_emolex.learners._classifier import KeywordSpottingClassifier
+from sklearn_emolex.learners._estimator import LexiconEstimator
 from sklearn_emolex.learners._targets import emotion_table
+from sklearn_emolex.learners._unwrapping import (
+    lexicon_step,
+    named_lexicon,
+    steps_of,
+    through,
+)
 from sklearn_emolex.lexicon._lexicon import Lexicon
+from sklearn_emolex.text._documents import column_names
 
 __all__ = [
     "classify_words",
@@ -40,7 +47,8 @@ def mean_average_precision(y_true: Any, y_score: Any) -> float:
     Parameters
     ----------
     y_true, y_score : array-like of shape (n_documents, n_emotions)
-        The ratings or label indicators, and the scores, with columns in one order.
+        The ratings or label indicators, and the scores. The columns of two frames are
+        matched by name, and any others by position.
 
     Examples
     --------
@@ -72,6 +80,8 @@ def _rated(y_true: Any, y_score: Any) -> tuple[Array, Array]:
         raise ValueError(
             f"y_true has shape {ratings.shape}, but y_score has {scores.shape}."
         )
+    if (theirs := column_names(y_true)) and (ours := column_names(y_score)):
+        ratings = emotion_table(y_true, ours, len(ratings)) if theirs != ours else ratings
     if not (rated := ratings.any(axis=1)).any():
         raise ValueError("No document has a rating above 0.")
     return ratings[rated], scores[rated]
@@ -80,13 +90,14 @@ def _rated(y_true: Any, y_score: Any) -> tuple[Array, Array]:
 def perplexity(estimator: Any, X: Any, y: Any, *, average: bool = True) -> Any:
     """Measure how well each emotion's language model predicts its documents.
 
-    This is Eq. 16 of Bandhakavi et al.; lower is better. Words that training never saw
-    are left out, so compare only models with the same training data and text settings.
+    This is Eq. 16 of Bandhakavi et al.; lower is better. Words and labels that training
+    never saw are left out, so compare only models with the same training data and text
+    settings. ``top_n`` and ``cutoff`` do not change it, and at λ = 1 it can be infinite.
 
     Parameters
     ----------
     estimator : UMMLexiconLearner or SLDALexiconLearner
-        A fitted learner, or a pipeline that ends in one.
+        A fitted learner, or a pipeline or search that holds one.
     X, y : array-like
         Held-out documents, and their labels, indicators or ratings.
     average : bool, default=True
@@ -99,14 +110,14 @@ def perplexity(estimator: Any, X: Any, y: Any, *, average: bool = True) -> Any:
     >>> round(perplexity(model, ["so glad"], ["joy"]), 2)
     2.05
     """
-    estimator, X = _last_step(estimator, X)
+    before, estimator = lexicon_step(estimator)
     if not hasattr(estimator, "log_likelihood"):
         raise TypeError(
             f"{type(estimator).__name__} has no language models; UMM and sLDA do."
         )
-    logs, lengths = estimator.log_likelihood(X)
+    logs, lengths = estimator.log_likelihood(through(before, X))
     emotions = estimator.classes_.tolist()
-    shares = emotion_table(y, emotions, len(logs))
+    shares = emotion_table(y, emotions, len(logs))[:, : len(emotions)]
     totals, sizes = (np.where(shares > 0, logs, 0) * shares).sum(axis=0), lengths @ shares
     if not sizes.any():
         raise ValueError("X holds no word that the learner has seen.")
@@ -119,7 +130,8 @@ def perplexity(estimator: Any, X: Any, y: Any, *, average: bool = True) -> Any:
 def classify_words(lexicon: Lexicon, words: Iterable[str]) -> list[Any]:
     """Return each word's dominant emotion, or None if it has no positive weight.
 
-    This is Eq. 13 of Bandhakavi et al. Of equal weights, the first emotion wins.
+    This is Eq. 13 of Bandhakavi et al. Only listed terms count, not the back-off. Of
+    equal weights, the first emotion wins.
 
     Examples
     --------
@@ -129,6 +141,7 @@ def classify_words(lexicon: Lexicon, words: Iterable[str]) -> list[Any]:
     """
     if isinstance(words, str):
         raise ValueError("words is a single string. Wrap it in a list.")
+    lexicon.require_settings("look words up")
     rows = (lexicon.get(word) or {None: 0.0} for word in words)
     return [
         max(row, key=row.__getitem__) if max(row.values()) > 0 else None for row in rows
@@ -154,6 +167,8 @@ def word_f1_score(
     0.5
     """
     truth = list(y_true)
+    if set(truth).isdisjoint(lexicon.emotions):
+        raise ValueError(f"No label of y_true is among {list(lexicon.emotions)}.")
     codes = {emotion: code for code, emotion in enumerate(sorted(set(truth)))}
     predicted = [codes.get(emotion, -1) for emotion in classify_words(lexicon, words)]
     return f1_score(
@@ -175,16 +190,17 @@ def coverage(lexicon: Any, X: Any) -> float:
     >>> coverage(Lexicon.from_dict({"glee": {"joy": 1}}), ["pure glee", "a bus"])
     0.25
     """
-    if isinstance(lexicon, Lexicon):
-        lexicon = KeywordSpottingClassifier(lexicon)
-    estimator, X = _last_step(lexicon, X)
-    return float(estimator.coverage(X).mean())
+    before, lexicon = (
+        ([], lexicon) if isinstance(lexicon, Lexicon) else named_lexicon(lexicon)
+    )
+    return float(KeywordSpottingClassifier(lexicon).coverage(through(before, X)).mean())
 
 
 def map_scorer(estimator: Any, X: Any, y: Any) -> float:
     """Score a search by :func:`mean_average_precision`.
 
     Like the other scorers, pass it as it is: ``GridSearchCV(..., scoring=map_scorer)``.
+    A label that the estimator never saw ranks last.
 
     Examples
     --------
@@ -234,20 +250,23 @@ def coverage_scorer(estimator: Any, X: Any, y: Any = None) -> float:
     return coverage(estimator, X)
 
 
-def _last_step(estimator: Any, X: Any) -> tuple[Any, Any]:
-    if isinstance(estimator, Pipeline):
-        return estimator[-1], estimator[:-1].transform(X) if len(estimator) > 1 else X
-    return estimator, X
-
-
 def _ratings_and_scores(estimator: Any, X: Any, y: Any) -> tuple[Array, Array]:
+    *before, last = steps_of(estimator)
+    if isinstance(last, LexiconEstimator):  # its decision_function would settle the ties
+        emotions, scores = last._decision().emotions, last._scores(through(before, X))
+    else:
+        emotions, scores = _foreign_scores(estimator, X)
+    ratings = emotion_table(y, emotions, len(scores))
+    unseen = (0, ratings.shape[1] - len(emotions))
+    return ratings, np.pad(scores, ((0, 0), unseen), constant_values=scores.min() - 1)
+
+
+def _foreign_scores(estimator: Any, X: Any) -> tuple[tuple[Any, ...], Array]:
     methods = ("decision_function", "predict_proba", "predict")
     scores = getattr(estimator, next(m for m in methods if hasattr(estimator, m)))(X)
+    if isinstance(scores, list):  # a table of chances for each indicator
+        pairs = zip(scores, estimator.classes_, strict=True)
+        return tuple(range(len(scores))), np.column_stack([p @ kinds for p, kinds in pairs])
     scores = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
-    emotions = np.asarray(getattr(estimator, "classes_", range(scores.shape[1]))).tolist()
-    if (
-        np.ndim(y) == 2 and np.shape(y)[1] == len(emotions) - 1
-    ):  # the fallback is no emotion
-        emotions, scores = emotions[:-1], scores[:, :-1]
-    # Single precision restores the ties that decision_function has settled.
-    return emotion_table(y, emotions, len(scores)), scores.astype(np.float32)
+    emotions = getattr(estimator, "classes_", range(scores.shape[1]))
+    return tuple(np.asarray(emotions).tolist()), scores

@@ -96,3 +96,16 @@ def test_a_real_cluster_retries_a_partition(frame, sample, tmp_path):
     assert model.lexicon_ == learner().fit(*sample).lexicon_
     assert_array_equal(predicted, model.predict(sample[0]))
     assert search.best_params_ == {"top_n": 30}
+
+
+def test_a_later_fit_does_not_change_lazy_predictions(frame, sample):
+    model = UMMLexiconLearner(top_n=1).fit(*sample)
+    expected, lazy = model.predict(sample[0]), distributed.predict(model, frame["text"])
+    model.set_params(top_n=None).fit(*sample)
+    assert_array_equal(lazy.compute(), expected)
+
+
+def test_weights_of_other_rows_are_refused(frame):
+    weights = dd.from_pandas(pd.Series(1.0, range(1, 121)), npartitions=11)
+    with pytest.raises(ValueError, match="sample_weight have different rows"):
+        distributed.fit(UMMLexiconLearner(), frame["text"], frame["label"], weights)

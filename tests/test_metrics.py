@@ -5,12 +5,14 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import label_ranking_average_precision_score
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
 from sklearn_emolex import (
     KeywordSpottingClassifier,
+    Lexicon,
     SLDALexiconLearner,
     TermVectorizer,
     UMMLexiconLearner,
@@ -85,3 +87,68 @@ def test_scorers_give_no_credit_for_the_fallback_and_see_through_pipelines(sampl
 def test_umm_ranks_headlines_as_well_as_published(corpus):
     model = UMMLexiconLearner().fit(*corpus("semeval2007"))
     assert metrics.map_scorer(model, *corpus("semeval2007", "test")) >= 0.803
+
+
+def test_scorers_match_a_ready_lexicons_emotions_by_name():
+    entries = {"glee": {"joy": 1}, "rage": {"anger": 1}, "eek": {"fear": 1}}
+    model = KeywordSpottingClassifier(Lexicon.from_dict(entries))
+    ratings = pd.DataFrame({"joy": [9, 0], "fear": [0, 0], "anger": [1, 5]})
+    for ready in (model, KeywordSpottingClassifier(model.lexicon).fit()):
+        assert metrics.mrr_scorer(ready, ["glee", "rage"], ratings) == 1
+        assert metrics.mrr_scorer(ready, ["glee", "rage"], ["joy", "anger"]) == 1
+        with pytest.raises(ValueError, match="y has the emotions"):
+            metrics.mrr_scorer(ready, ["glee", "rage"], ratings[["joy", "anger"]].values)
+
+
+@pytest.mark.parametrize("y", [["joy", "anger"], [[0, 1], [1, 0]]])
+def test_scorers_give_no_credit_for_ties_or_the_fallback(y):
+    model = UMMLexiconLearner().fit(["glad", "livid"], y)
+    for text in ("glad livid", "a bus"):
+        assert [metrics.mrr_scorer(model, [text], [label]) for label in y] == [0.75, 0.75]
+
+
+def test_frames_are_matched_by_name_even_if_the_names_are_numbers(sample):
+    texts, y = sample[0], pd.get_dummies(sample[1]).astype(int).set_axis(range(4), axis=1)
+    model = UMMLexiconLearner().set_output(transform="pandas").fit(texts, y)
+    assert model.score(texts, y[[3, 2, 1, 0]]) == model.score(texts, y) > 0.9
+    scores = model.transform(texts).set_axis(range(4), axis=1)
+    assert metrics.mean_average_precision(y[[3, 2, 1, 0]], scores) > 0.9
+
+
+def test_a_label_that_training_never_saw_ranks_last():
+    model = UMMLexiconLearner().fit(["so glad", "so livid"], ["joy", "anger"])
+    X, y = ["glad", "so glad"], ["joy", "awe"]
+    assert metrics.mrr_scorer(model, X, y) == pytest.approx((1 + 1 / 3) / 2)
+    assert metrics.perplexity(model, X, y) == metrics.perplexity(model, X[:1], y[:1])
+    with pytest.raises(ValueError, match="y has the emotions"):
+        metrics.mrr_scorer(model, X, ["Joy", "Anger"])
+
+
+def test_scorers_take_a_multi_label_forest():
+    X = y = np.eye(3, dtype=int).repeat(9, axis=0)
+    assert (
+        metrics.map_scorer(RandomForestClassifier(5, random_state=0).fit(X, y), X, y) == 1
+    )
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda learner: make_pipeline(TermVectorizer(), learner),
+        lambda learner: make_pipeline(learner, KeywordSpottingClassifier()),
+        lambda learner: GridSearchCV(learner, {}),
+    ],
+)
+@pytest.mark.parametrize("measure", [metrics.coverage_scorer, metrics.perplexity])
+def test_measures_find_the_learner_in_a_pipeline_or_a_search(wrap, measure, sample):
+    new = ["so glad about the zebra", "livid and scared"], ["joy", "fear"]
+    expected = measure(UMMLexiconLearner().fit(*sample), *new)
+    assert measure(wrap(UMMLexiconLearner()).fit(*sample), *new) == pytest.approx(expected)
+
+
+def test_word_scores_refuse_what_could_only_score_zero(sample):
+    pipeline = make_pipeline(TermVectorizer(), UMMLexiconLearner()).fit(*sample)
+    with pytest.raises(ValueError, match="with_vectorizer"):
+        metrics.word_f1_score(pipeline[-1].lexicon_, ["happy"], ["joy"])
+    with pytest.raises(ValueError, match="No label"):
+        metrics.word_f1_score(Lexicon.from_dict({"glee": {"joy": 1}}), ["glee"], ["Joy"])

@@ -1,8 +1,11 @@
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
 from scipy.stats import t as student
+from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
 
 import sklearn_emolex as lib
@@ -82,3 +85,57 @@ def test_frequent_terms_are_stable_and_rare_ones_are_not(sample):
         "happy" in t and "not" not in t for t in sample[0]
     )
     assert joy.loc["happy", "stability"] > 0.9 > joy["stability"].min()
+
+
+def test_sweep_agrees_with_a_search_when_a_fold_lacks_a_class(sample):
+    order = np.argsort(sample[1], kind="stable")
+    X, y = (np.array(column)[order].tolist() for column in sample)
+    assert_same(lib.PMILexiconLearner(), {"smoothing": [1, 4]}, X, y, cv=KFold(3))
+
+
+def test_a_scorer_may_ask_sweep_about_other_texts(sample):
+    def scorer(model, X, y):
+        return model.transform(["happy"]).max() + (model.predict(["scared"])[0] == "fear")
+
+    assert_same(UMMLexiconLearner(), {"top_n": [3, None]}, *sample, scoring=scorer)
+    with pytest.raises(ValueError, match="one scorer"):
+        sweep(UMMLexiconLearner(), {}, *sample, scoring=["accuracy"])
+
+
+def test_any_form_of_indicators_gives_the_same_scores(sample):
+    texts, y = sample[0], pd.get_dummies(sample[1]).astype(int)
+    ready = lib.KeywordSpottingClassifier(UMMLexiconLearner().fit(texts, y).lexicon_)
+    forms = (
+        y,
+        pl.DataFrame(y[y.columns[::-1]].to_dict("list")),
+        sparse.csr_matrix(y.values),
+        pd.Series(list(y.values)),
+    )
+    compared = {compare(ready, texts, form, baselines=[]).score.item() for form in forms}
+    swept = {sweep(UMMLexiconLearner(), {}, texts, f)["mean_test_score"][0] for f in forms}
+    assert np.ptp(list(compared)) < 1e-12
+    assert len(swept) == 1
+
+
+def test_compare_keeps_every_row_and_takes_tokens(sample):
+    tokens, y = [text.split() for text in sample[0]], pd.factorize(np.array(sample[1]))[0]
+    twins = [UMMLexiconLearner(), UMMLexiconLearner()]
+    table = compare(twins, tokens, y.astype(object), baselines="naive_bayes")
+    assert table.index.tolist()[1:] == ["UMMLexiconLearner() (2)", "naive_bayes"]
+
+
+def test_compare_keeps_groups_together(sample):
+    texts, y, groups = sample[0] * 3, list(sample[1]) * 3, list(range(120)) * 3
+    leaky, fair = (
+        compare(UMMLexiconLearner(), texts, y, baselines=[], groups=g).score.item()
+        for g in (None, groups)
+    )
+    assert fair < 0.8 < leaky
+
+
+def test_stability_refuses_a_lexicon_that_cannot_change(sample):
+    fitted = UMMLexiconLearner().fit(*sample)
+    frozen, classifier = FrozenEstimator(fitted), lib.KeywordSpottingClassifier
+    for fixed in (frozen, classifier(frozen), classifier(fitted.lexicon_)):
+        with pytest.raises(ValueError, match="needs a learner"):
+            lib.term_stability(fixed, *sample)

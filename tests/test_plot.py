@@ -1,10 +1,12 @@
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy.stats import binomtest
 from sklearn.model_selection import validation_curve
+from sklearn.pipeline import make_pipeline
 
-from sklearn_emolex import Lexicon, UMMLexiconLearner, sweep
+from sklearn_emolex import Lexicon, TermVectorizer, UMMLexiconLearner, sweep
 from sklearn_emolex.plot import EmotionProfileDisplay, ScoreCurveDisplay, TopTermsDisplay
 
 
@@ -53,3 +55,40 @@ def test_the_profile_has_wilson_intervals(sample):
     ).proportion_ci(method="wilson")
     assert_allclose([display.lower_[0, 2], display.upper_[0, 2]], expected)
     assert len(display.ax_.get_legend().get_texts()) == 2
+
+
+def test_top_terms_of_a_pipeline_have_their_names(sample):
+    pipeline = make_pipeline(TermVectorizer(), UMMLexiconLearner()).fit(*sample)
+    terms = TopTermsDisplay.from_estimator(pipeline, n=4, emotions="joy").terms["joy"]
+    expected = UMMLexiconLearner().fit(*sample).lexicon_.top_terms("joy", 4)
+    assert [term for term, _ in terms] == expected
+    with pytest.raises(ValueError, match="with_vectorizer"):
+        TopTermsDisplay.from_lexicon(pipeline[-1].lexicon_)
+
+
+@pytest.mark.parametrize(
+    "groups",
+    [
+        pd.Series(pd.PeriodIndex(["2020-02", "2020-01", "2020-02"], freq="M")),
+        pd.cut(pd.Series([9, 1, 8]), 2),
+        pd.Categorical(["high", "low", "high"], ["low", "mid", "high"], ordered=True),
+        [1.5, 0.5, 1.5],
+    ],
+)
+def test_groups_may_be_months_bins_or_levels(groups):
+    display = EmotionProfileDisplay.from_predictions(["joy", "fear", "fear"], groups)
+    assert_allclose(display.shares_, [[1, 0], [0.5, 0.5]])
+
+
+@pytest.mark.parametrize(
+    ("groups", "cause"), [(["a", None], "row 1 is missing"), (np.eye(2), "one column")]
+)
+def test_bad_groups_are_named(groups, cause):
+    with pytest.raises(ValueError, match=cause):
+        EmotionProfileDisplay.from_predictions(["joy", "fear"], groups)
+
+
+def test_a_curve_needs_numbers(sample):
+    results = sweep(UMMLexiconLearner(), {"cutoff": [0.1, ("joy", 3)]}, *sample)
+    with pytest.raises(ValueError, match="needs numbers"):
+        ScoreCurveDisplay.from_results(results, param_name="cutoff")

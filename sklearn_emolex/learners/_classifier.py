@@ -18,7 +18,7 @@ from sklearn_emolex.learners._learner import LexiconLearner
 from sklearn_emolex.learners._targets import INDICATORS, LABELS
 from sklearn_emolex.learners.discriminative._calibration import calibrated
 from sklearn_emolex.learners.discriminative._learner import DiscriminativeLexiconLearner
-from sklearn_emolex.lexicon._decision import NEUTRAL, Decision
+from sklearn_emolex.lexicon._decision import NEUTRAL, Decision, share_for
 from sklearn_emolex.lexicon._lexicon import Lexicon
 from sklearn_emolex.text._documents import as_documents, column_names
 from sklearn_emolex.text._vectorizer import check_compatible
@@ -160,7 +160,7 @@ class KeywordSpottingClassifier(LexiconEstimator):
             raise ValueError(
                 f"The score columns must be in the order {emotions}; got {names}."
             )
-        decision = targets.tally().decision(signed=bool(scores.min() < 0))
+        decision = targets.tally().decision(share_for(scores))
         self._rule = self._fall_back(calibrated(decision, scores, targets))
         self.classes_ = self._rule.classes
         return True

@@ -1,6 +1,6 @@
 """Merging the lexicons of several learners."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,6 +11,7 @@ from sklearn_emolex._compiled import Array
 from sklearn_emolex.learners._counting import CountingLearner, IncrementalLearner
 from sklearn_emolex.learners._counts import Counts
 from sklearn_emolex.learners._targets import Targets
+from sklearn_emolex.lexicon._decision import share_for
 from sklearn_emolex.lexicon._editing import PER_TERM, take
 from sklearn_emolex.lexicon._entries import merge_rows, normal_forms
 from sklearn_emolex.lexicon._lexicon import Lexicon
@@ -62,6 +63,13 @@ class ConsolidatedLexiconLearner(IncrementalLearner):
             )
         for learner in learners:
             learner._check_parameters()
+            if learner.target not in ("auto", self.target):
+                raise ValueError("Set target on the consolidated learner, not its members.")
+        if self.vectorizer and all(learner.vectorizer for learner in learners):
+            raise ValueError(
+                "Every learner has a vectorizer of its own, so the outer one would go "
+                "unused. Set theirs instead."
+            )
         self._settings()
 
     def _members(self) -> list[CountingLearner]:
@@ -101,27 +109,26 @@ class ConsolidatedLexiconLearner(IncrementalLearner):
         return self._consolidate([member._build([own]) for member, own in pairs])
 
     def _learn(self, corpus: Corpus, targets: Targets) -> Lexicon:
-        return self._learn_each("_learn", corpus, targets)
+        return self._learn_each(lambda member: member._learn(corpus, targets))
 
     def _learn_texts(self, documents: Documents, targets: Targets) -> Lexicon:
-        return self._learn_each("_learn_texts", documents, targets)
+        return self._learn_each(lambda member: member._learn_texts(documents, targets))
 
-    def _learn_each(
-        self, method: str, data: Documents | Corpus, targets: Targets
-    ) -> Lexicon:
+    def _learn_each(self, learn: Callable[[CountingLearner], Lexicon]) -> Lexicon:
         members = self._members()
-        lexicon = self._consolidate([getattr(m, method)(data, targets) for m in members])
+        lexicon = self._consolidate(list(map(learn, members)))
         self._counts = [counts for member in members for counts in member._counts or ()]
         return lexicon
 
     def _learn_out_of_fold(self, documents: Documents, targets: Targets) -> Array:
-        self._adopt(self._learn_texts(documents, targets))
         pairs = [(member, member._read(documents)) for member in self._members()]
+        own = (read for _, read in pairs)
+        self._adopt(self._learn_each(lambda member: member._learn(next(own), targets)))
         corpus = self._read(documents)
 
         def held_out(_: Any, train: Array, test: Array) -> Array:
             lexicon = self._consolidate(
-                [m._learn(own[train], targets[train]) for m, own in pairs]
+                [member._learn(read[train], targets[train]) for member, read in pairs]
             )
             return Spotter(lexicon).score_corpus(
                 corpus[test], self.features, self.include_neutral
@@ -138,7 +145,8 @@ class ConsolidatedLexiconLearner(IncrementalLearner):
             terms = tuple(sorted({term for lexicon in lexicons for term in lexicon.terms}))
         places = {term: row for row, term in enumerate(terms)}
         rows = np.array([places[t] for lexicon in lexicons for t in lexicon.terms], np.intp)
-        arrays: dict[str, Any] = {
+        # The members saw the same documents, so counts too are not added.
+        fields: dict[str, Any] = {
             name: merge_rows(
                 np.concatenate([getattr(x, name) for x in lexicons]),
                 rows,
@@ -149,8 +157,9 @@ class ConsolidatedLexiconLearner(IncrementalLearner):
             if getattr(first, name) is not None
         }
         spellings = {k: v for lexicon in lexicons for k, v in lexicon.spellings.items()}
+        fields["decision"] = replace(first.decision, share=share_for(fields["weights"]))
         merged = replace(
-            first, terms=terms, settings=settings, spellings=spellings, **arrays
+            first, terms=terms, settings=settings, spellings=spellings, **fields
         )
         return merged.select(top_n=self.top_n, cutoff=self.cutoff)
 

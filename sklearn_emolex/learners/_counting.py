@@ -4,6 +4,8 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
+import numpy as np
+
 from sklearn_emolex import _compiled as c
 from sklearn_emolex._compiled import Array
 from sklearn_emolex._work import progress
@@ -66,6 +68,9 @@ class IncrementalLearner(LexiconLearner):
                 f"Cannot merge {type(other).__name__} into {type(self).__name__}."
             )
         self._check_incremental()
+        names: list[Any] = [vars(one).get("feature_names_in_") for one in (self, other)]
+        if self._counts and other._counts and not np.array_equal(names[0], names[1]):
+            raise ValueError("The learners were fitted on frames with different columns.")
         if other._counts:
             self._absorb(other._counts if self._counts else deepcopy(other._counts))
             self.__dict__.update(

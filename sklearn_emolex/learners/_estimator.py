@@ -107,7 +107,7 @@ class LexiconEstimator(ClassifierMixin, TransformerMixin, DataclassEstimator):
         if not documents or decision.multilabel:
             return decision.predict(self._scores(X if documents is None else documents))
         # Deciding a batch at a time spares the memory for all the scores.
-        best = self._spot(self._texts(documents), lambda s, b: decision.winners(s.score(b)))
+        best = self._spot(documents, lambda s, b: decision.winners(s.score(b)))
         return np.asarray(decision.classes[np.concatenate(best)])
 
     def decision_function(self, X: Any) -> Array:
@@ -128,10 +128,8 @@ class LexiconEstimator(ClassifierMixin, TransformerMixin, DataclassEstimator):
 
     def explain(self, X: Any) -> Any:
         """Return each text's :class:`Explanation` in a list; for one string, just it."""
-        documents, decision = (
-            self._texts([X] if isinstance(X, str) else X),
-            self._decision(),
-        )
+        documents = self._texts([X] if isinstance(X, str) else X)
+        decision = self._decision()
         found: list[list[Explanation]] = self._spot(
             documents,
             lambda spotter, batch: list(spotter.explain(batch, documents, decision)),
@@ -244,7 +242,6 @@ class LexiconEstimator(ClassifierMixin, TransformerMixin, DataclassEstimator):
             corpus = self._known_columns(X, lexicon)
             with lend_spotter(lexicon) as spotter:
                 return spotter.score_corpus(corpus, features, neutral)
-        lexicon.require_settings("read texts")
         found = self._spot(documents, lambda s, batch: s.score(batch, features, neutral))
         if len(found) == 1:
             return found[0]
@@ -255,6 +252,7 @@ class LexiconEstimator(ClassifierMixin, TransformerMixin, DataclassEstimator):
     ) -> list[_Result]:
         """Return what ``function`` makes of each batch of documents."""
         lexicon = self._lexicon()
+        lexicon.require_settings("read texts")
         with progress(self.verbose, len(documents), "Scoring", "texts") as advance:
 
             def spot(start: int, stop: int) -> list[_Result]:

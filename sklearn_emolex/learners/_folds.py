@@ -4,22 +4,24 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import check_cv
+from sklearn.model_selection import StratifiedGroupKFold, check_cv
 from sklearn.utils import check_scalar
 
 from sklearn_emolex._compiled import Array
 from sklearn_emolex.learners._targets import Targets
 
 
-def folds(cv: Any, targets: Targets) -> list[tuple[Array, Array]]:
+def folds(cv: Any, targets: Targets, groups: Any = None) -> list[tuple[Array, Array]]:
     """Return the training and held-out rows of each fold.
 
     A number of folds deals each emotion's documents out in turn, in a fixed random
     order. Unlike ``StratifiedKFold``, that takes ratings, and classes of one row.
     """
     strata = targets.dense.argmax(axis=1)
+    if groups is not None and isinstance(cv, Integral):
+        cv = StratifiedGroupKFold(cv)
     if cv is not None and not isinstance(cv, Integral):
-        splits = check_cv(cv).split(np.zeros((len(strata), 1)), strata)
+        splits = check_cv(cv).split(np.zeros((len(strata), 1)), strata, groups)
         return [(np.asarray(train), np.asarray(test)) for train, test in splits]
     n = min(check_scalar(5 if cv is None else cv, "cv", Integral, min_val=2), len(strata))
     order = np.random.default_rng(0).permutation(len(strata))

@@ -48,6 +48,5 @@ class LanguageModelsMixin:
             self.background_model_, 1 - weights
         )
         with np.errstate(divide="ignore"):
-            return matrix @ np.log2(
-                np.where(seen[:, None], mixed, 1)
-            ), matrix @ seen.astype(float)
+            logs = np.log2(np.where(seen[:, None], mixed, 1))
+        return matrix @ logs, matrix @ seen.astype(float)

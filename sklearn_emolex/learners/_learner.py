@@ -12,9 +12,10 @@ from sklearn_emolex.learners._counts import TermCounts
 from sklearn_emolex.learners._estimator import LexiconEstimator
 from sklearn_emolex.learners._folds import can_learn, folds
 from sklearn_emolex.learners._targets import Targets
+from sklearn_emolex.lexicon._decision import share_for
 from sklearn_emolex.lexicon._lexicon import Lexicon
 from sklearn_emolex.lexicon._ranking import Cutoff, check_selection
-from sklearn_emolex.lexicon._spotting import Spotter
+from sklearn_emolex.lexicon._spotting import Spotter, lend_spotter
 from sklearn_emolex.text._corpus import Corpus
 from sklearn_emolex.text._documents import Documents, as_documents
 from sklearn_emolex.text._settings import TextSettings
@@ -74,7 +75,8 @@ class LexiconLearner(LexiconEstimator):
         if transform:
             return self._learn_out_of_fold(documents, targets)
         self._adopt(self._learn_texts(documents, targets))
-        return None
+        with lend_spotter(self.lexicon_):  # builds the index that predictions need
+            return None
 
     def _learn_out_of_fold(self, documents: Documents, targets: Targets) -> Array:
         corpus = self._read(documents)
@@ -107,7 +109,7 @@ class LexiconLearner(LexiconEstimator):
 
     def _assemble(self, counts: TermCounts, weights: Array, **fields: Any) -> Lexicon:
         """Make the lexicon of some weights, and select its terms."""
-        decision = counts.tally.decision(signed=bool(weights.min() < 0))
+        decision = counts.tally.decision(share_for(weights))
         lexicon = Lexicon(
             weights=weights, decision=decision, **counts.lexicon_fields(), **fields
         )

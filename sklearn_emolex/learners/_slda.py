@@ -52,6 +52,10 @@ class SLDALexiconLearner(LanguageModelsMixin, LexiconLearner):
         The distribution of terms in the whole corpus.
     terms_ : tuple of str
         All terms, before ``top_n`` and ``cutoff``.
+    mixture_weight_ : ndarray of shape (n_emotions,)
+        The λ of each emotion.
+    n_iter_ : int
+        The number of sweeps that were run.
 
     Examples
     --------
@@ -135,7 +139,7 @@ def _documents(
     """Return each document's words and responses, sorted so that row order is moot."""
     repeats = targets.weights
     if not np.array_equal(repeats, repeats.round()):
-        repeats = np.ceil(3 * repeats / repeats.mean())
+        repeats = np.maximum(np.round(3 * repeats / repeats.mean()), repeats > 0)
     matrix = matrix.ceil()
     if not 0 < (size := (repeats @ matrix).sum()) <= _MAX_WORDS:
         raise ValueError(f"sLDA takes from 1 to {_MAX_WORDS:,} words; X has {size:,.0f}.")

@@ -13,7 +13,7 @@ from sklearn.exceptions import DataConversionWarning
 
 from sklearn_emolex._compiled import Array
 from sklearn_emolex._options import check_option
-from sklearn_emolex.lexicon._decision import SHARE, Decision
+from sklearn_emolex.lexicon._decision import SHARE, Decision, label_array
 from sklearn_emolex.text._documents import column_names, is_missing, to_list
 
 LABELS, INDICATORS, RATINGS = "labels", "indicators", "ratings"
@@ -35,8 +35,8 @@ class Tally:
         """The factor that lifts the mean weight to 1, for methods that need true counts."""
         return max(1.0, self.size / (self.weight or 1))
 
-    def decision(self, *, signed: bool = False) -> Decision:
-        """Return the rule for scores that do, or do not, go below zero."""
+    def decision(self, share: float = SHARE) -> Decision:
+        """Return the rule that turns scores into these targets."""
         if not self.weight:
             raise ValueError(
                 "Every sample_weight is zero; at least one must be above zero."
@@ -53,7 +53,7 @@ class Tally:
             priors=tuple(priors.tolist()),
             fallback=self.emotions[priors.astype(np.float32).argmax()],
             multilabel=self.kind == INDICATORS,
-            share=0.0 if signed else SHARE,
+            share=share,
             may_be_empty=self.kind == INDICATORS and self.some_unlabelled,
         )
 
@@ -107,11 +107,7 @@ def read_targets(
     y = y.toarray() if sparse.issparse(y) else y
     if len(getattr(y, "shape", ())) > 1 or not hasattr(y, "__len__"):
         y = np.asarray(y if hasattr(y, "__array__") else list(y))
-    elif (
-        isinstance(y, list | tuple)
-        and len(y)
-        and isinstance(y[0], list | tuple | set | np.ndarray)
-    ):
+    elif (y := to_list(y)) and isinstance(y[0], list | tuple | set | np.ndarray):
         y = np.array(y, dtype=object)
     if len(y) != size:
         raise ValueError(
@@ -136,24 +132,37 @@ def read_targets(
 
 
 def emotion_table(y: Any, emotions: Sequence[Any], size: int) -> Array:
-    """Return ``y`` with a column for each of ``emotions``, matched by name if it can be."""
+    """Return ``y`` with a column for each of ``emotions``, matched by name if it can be.
+
+    Labels that are none of them get further columns, as a fold may lack a rare one.
+    """
     targets, numbered = read_targets(y, size), tuple(range(len(emotions)))
-    if (
-        targets.kind != LABELS
-        and numbered in (targets.emotions, tuple(emotions))
-        and len(targets.emotions) == len(emotions)
-    ):
-        return targets.dense
-    if not set(targets.emotions) <= set(emotions) or (
-        targets.kind != LABELS and len(targets.emotions) != len(emotions)
-    ):
+    known = [emotion in emotions for emotion in targets.emotions]
+    matched = any(known)
+    if targets.kind != LABELS:
+        matched = len(known) == len(emotions)
+        by_name = column_names(y) is not None and all(known)
+        if matched and not by_name and numbered in (targets.emotions, tuple(emotions)):
+            return targets.dense
+        matched &= by_name
+    if not matched:
         raise ValueError(
             f"y has the emotions {list(targets.emotions)}, but the estimator has "
             f"{list(emotions)}."
         )
-    table = np.zeros((size, len(emotions)))
-    table[:, [emotions.index(emotion) for emotion in targets.emotions]] = targets.dense
+    columns = list(dict.fromkeys([*emotions, *targets.emotions]))
+    table = np.zeros((size, len(columns)))
+    table[:, list(map(columns.index, targets.emotions))] = targets.dense
     return table
+
+
+def splittable(y: Any, targets: Targets) -> Any:
+    """Return ``y`` in a form that scikit-learn can split and score, names and all."""
+    if targets.kind == LABELS:
+        return label_array(targets.emotions)[targets.matrix.indices]
+    if sparse.issparse(y):
+        return y.toarray()
+    return y if len(getattr(y, "shape", ())) == 2 else np.array(to_list(y))
 
 
 def _read_labels(y: Any, classes: Any) -> tuple[tuple[Any, ...], sparse.csr_matrix]:

@@ -19,6 +19,9 @@ class WEDLexiconLearner(CountingLearner):
     of Rao et al. (2014), which we could not check against their paper. Read more in the
     :doc:`user guide </guide/learners>`.
 
+    P(w | d) is over all the terms that a document holds, before ``min_df`` and
+    ``n_bigrams`` drop any. On a matrix, it is over the matrix's columns.
+
     It takes the parameters of :class:`LexiconLearner`.
 
     Examples

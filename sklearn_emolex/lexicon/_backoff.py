@@ -24,9 +24,7 @@ def find_fragments(
     bounds = np.zeros(words.count("\0") + 1, np.int64)
     c.scan_fragments(data, *sizes, spans, bounds)
     numbers = table.number_spans(data, spans[: bounds[-1]], add=add, overlap=sizes[1] ** 2)
-    lengths = bounds[1:] - bounds[:-1]
-    shares = (np.maximum(lengths, 1) ** -0.5).repeat(lengths) * (numbers >= 0)
-    return np.maximum(numbers, 0), shares, bounds
+    return numbers, c.share_out(numbers, bounds), bounds
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,5 +61,6 @@ class Backoff:
         """Return the weights of packed words."""
         rows = find_fragments(words, self.sizes, self.table, add=False)
         weights = add_up(*rows, self.weights)[0]
-        weights[negated] *= self.negated
+        if np.count_nonzero(negated):
+            weights[negated > 0] *= self.negated
         return weights

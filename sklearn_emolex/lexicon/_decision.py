@@ -16,6 +16,11 @@ SHARE = 0.5
 _NUDGE = 1e-12
 
 
+def share_for(values: Array) -> float:
+    """Return the ``share`` for these weights or scores. Signed ones are parted by 0."""
+    return 0.0 if values.min(initial=0) < 0 else SHARE
+
+
 def label_array(labels: Sequence[Any]) -> Array:
     """Return labels as an array, without turning numbers into strings."""
     return np.array(labels, dtype=None if len(set(map(type, labels))) == 1 else object)
@@ -63,7 +68,7 @@ class Decision:
 
     def winners(self, scores: Array) -> Array:
         """Return each document's best class, as an index."""
-        return c.choose(scores, self._order, self._fallback)
+        return c.choose(self._sunk(scores), self._order, self._fallback)
 
     def predict(self, scores: Array) -> Array:
         """Return labels, or label indicators."""
@@ -74,7 +79,7 @@ class Decision:
     def margins(self, scores: Array) -> Array:
         """Return a value per class whose order and sign give the predictions."""
         rows, winners = np.arange(len(scores)), self.winners(scores)
-        margins = scores.copy()
+        margins = self._sunk(scores).copy()
         if self.multilabel:
             margins -= self.share * np.maximum(scores.max(axis=1, keepdims=True), 0)
             forced = margins[rows, winners] <= 0
@@ -84,7 +89,7 @@ class Decision:
                 margins[rows[forced], winners[forced]] = _NUDGE
             return margins
         if len(self.classes) > len(self.emotions):
-            margins = np.column_stack([margins, np.minimum(scores.min(axis=1), 0) - 1])
+            margins = np.column_stack([margins, np.minimum(margins.min(axis=1), 0) - 1])
         # Lift each tied class just over the next, so that argsort agrees with rank.
         order = self._ranking(margins, winners)
         ranked = np.take_along_axis(margins, order, axis=1)
@@ -127,6 +132,13 @@ class Decision:
         return replace(
             self, emotions=emotions, priors=priors, offsets=offsets, fallback=fallback
         )
+
+    def _sunk(self, scores: Array) -> Array:
+        """Keep the 0 of an emotion that had no documents from beating negative scores."""
+        if not self.priors or all(self.priors):
+            return scores
+        lowest = scores.min(axis=1, keepdims=True)
+        return np.where((scores == 0) & (np.array(self.priors) == 0), 2 * lowest, scores)
 
     def _ranking(self, margins: Array, winners: Array) -> Array:
         order = np.append(self._order, np.arange(len(self._order), margins.shape[1]))

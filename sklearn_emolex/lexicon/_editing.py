@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sklearn_emolex._compiled import Array
-from sklearn_emolex.lexicon._decision import SHARE
+from sklearn_emolex.lexicon._decision import share_for
 from sklearn_emolex.lexicon._entries import merge_rows, normalise
 from sklearn_emolex.lexicon._ranking import emotion_index
 from sklearn_emolex.text._settings import TextSettings
@@ -41,8 +41,9 @@ def with_weights(lexicon: "Lexicon", weights: Array) -> "Lexicon":
     """Swap in selected weights, and drop the terms that have none left."""
     # The back-off would hand every dropped word a weight again.
     lexicon = replace(lexicon, weights=weights, backoff=None)
-    if lexicon.bias is None and weights.min(initial=0) >= 0:  # 0 is then no threshold
-        lexicon = replace(lexicon, decision=replace(lexicon.decision, share=SHARE))
+    if lexicon.bias is None:
+        decision = replace(lexicon.decision, share=share_for(weights))
+        lexicon = replace(lexicon, decision=decision)
     if lexicon.settings is None:  # the rows must go on following a matrix's columns
         neutral = lexicon.neutral
         return replace(

@@ -148,7 +148,7 @@ class Spotter(Analyzer):
         if size <= known or self._backoff is None:
             return
         keys = self.vocabulary.keys[known:size]
-        weights = self._backoff.weigh(self.vocabulary.words.take(keys >> 2), keys & 1 > 0)
+        weights = self._backoff.weigh(self.vocabulary.words.take(keys >> 2), keys & 1)
         self._weights = grown(self._weights, size)
         self._weighted = grown(self._weighted, size)
         self._weights[known:size] = weights

@@ -1,6 +1,7 @@
 """Comparing estimators on shared folds."""
 
 from collections.abc import Iterable, Mapping
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -8,19 +9,16 @@ from scipy.stats import ttest_rel
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.metrics import f1_score, make_scorer
 from sklearn.model_selection import cross_validate
-from sklearn.multiclass import OneVsRestClassifier
-from sklearn.multioutput import MultiOutputRegressor
-from sklearn.naive_bayes import ComplementNB
 from sklearn.pipeline import make_pipeline, make_union
-from sklearn.svm import LinearSVC, LinearSVR
+from sklearn.preprocessing import FunctionTransformer
 
 from sklearn_emolex._extras import require
 from sklearn_emolex._options import check_option
 from sklearn_emolex._work import progress
 from sklearn_emolex.learners._folds import folds
-from sklearn_emolex.learners._targets import INDICATORS, RATINGS, read_targets
+from sklearn_emolex.learners._targets import INDICATORS, RATINGS, read_targets, splittable
 from sklearn_emolex.metrics import mrr_scorer
-from sklearn_emolex.text._documents import as_documents, pack_documents
+from sklearn_emolex.text._documents import Documents, as_documents, pack_documents
 
 BASELINES = ("svm", "random_forest", "naive_bayes")
 
@@ -32,6 +30,7 @@ def compare(
     *,
     baselines: Iterable[str] = BASELINES,
     cv: Any = 5,
+    groups: Any = None,
     scoring: Any = None,
     n_jobs: int | None = None,
     verbose: int = 0,
@@ -41,8 +40,8 @@ def compare(
     Parameters
     ----------
     estimators : dict or list
-        The estimators, by name or named by their ``repr``. The first is tested against
-        each of the others.
+        The estimators, by name or named by their ``repr``; a repeated name gets a number.
+        The first is tested against each of the others.
     X, y : array-like
         Documents, and their labels, indicators or ratings.
     baselines : list of str, default=("svm", "random_forest", "naive_bayes")
@@ -51,6 +50,8 @@ def compare(
         the first two are regressors, and the third is left out.
     cv : int, splitter or list of splits, default=5
         A number gives shuffled, stratified folds.
+    groups : array-like, default=None
+        Each document's author or source. With a number for ``cv``, no group is split.
     scoring : str or callable, default=None
         By default macro-F1, or the mean reciprocal rank for ratings.
     n_jobs : int, default=None
@@ -76,23 +77,30 @@ def compare(
     (['UMM', 'svm'], ['score', 'std', 'fit_time', 'score_time', 'p_value'])
     """
     pandas = require("pandas", "pandas")
+    preparation = None  # what the baselines do before they count; None for a matrix
     if (documents := as_documents(X)) is not None:
         X = documents
-        pack_documents(X, 0, len(X))  # names a missing text before any baseline trips on it
+        # This also names a missing text before any baseline trips on it.
+        preparation = _join if pack_documents(X, 0, len(X))[1] else list
     targets = read_targets(y, len(X) if documents is not None else np.shape(X)[0])
-    y = y if hasattr(y, "iloc") else np.asarray(y)
-    if not isinstance(estimators, Mapping):
+    y = splittable(y, targets)
+    if isinstance(estimators, Mapping):
+        entries = list(estimators.items())
+    else:
         listed = [estimators] if hasattr(estimators, "fit") else estimators
-        estimators = {" ".join(repr(each).split()): each for each in listed}
-    named = dict(estimators)
-    for name in baselines:
+        entries = [(" ".join(repr(each).split()), each) for each in listed]
+    for name in [baselines] if isinstance(baselines, str) else baselines:
         check_option(name, "A baseline", BASELINES)
         if targets.kind != RATINGS or name != "naive_bayes":
-            named.setdefault(name, _baseline(name, targets.kind, documents is not None))
+            entries.append((name, _baseline(name, targets.kind, preparation)))
+    named: dict[str, Any] = {}
+    for name, estimator in entries:
+        names = chain([name], (f"{name} ({k})" for k in count(2)))
+        named[next(free for free in names if free not in named)] = estimator
     if scoring is None:
         macro_f1 = make_scorer(f1_score, average="macro", zero_division=0, pos_label=None)
         scoring = mrr_scorer if targets.kind == RATINGS else macro_f1
-    splits = folds(cv, targets)
+    splits = folds(cv, targets, groups)
 
     results = {}
     with progress(verbose, len(named), "Comparing", "estimators") as advance:
@@ -128,8 +136,17 @@ def _p_value(first: Any, other: Any) -> float:
     return float(ttest_rel(first, other, alternative="greater").pvalue)
 
 
-def _baseline(name: str, kind: str, texts: bool) -> Any:
-    from sklearn import ensemble  # slow to import, and needed only here
+def _join(documents: Documents) -> list[str]:
+    return list(map(" ".join, documents))
+
+
+def _baseline(name: str, kind: str, preparation: Any) -> Any:
+    # Only this function needs them, and they would slow down the package's import.
+    from sklearn import ensemble
+    from sklearn.multiclass import OneVsRestClassifier
+    from sklearn.multioutput import MultiOutputRegressor
+    from sklearn.naive_bayes import ComplementNB
+    from sklearn.svm import LinearSVC, LinearSVR
 
     rated = kind == RATINGS
     if name == "naive_bayes":
@@ -150,4 +167,6 @@ def _baseline(name: str, kind: str, texts: bool) -> Any:
         classifier = LinearSVC(C=0.3, class_weight="balanced", random_state=0)
         model = MultiOutputRegressor(regressor) if rated else classifier
     model = OneVsRestClassifier(model) if kind == INDICATORS else model
-    return make_pipeline(features, model) if texts else model
+    if preparation is None:
+        return model
+    return make_pipeline(FunctionTransformer(preparation), features, model)

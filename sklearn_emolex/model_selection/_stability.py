@@ -10,6 +10,7 @@ from sklearn.utils import check_random_state, check_scalar
 
 from sklearn_emolex._extras import require
 from sklearn_emolex._work import progress
+from sklearn_emolex.learners._estimator import LexiconEstimator
 from sklearn_emolex.learners._targets import read_targets
 from sklearn_emolex.text._documents import require_documents
 
@@ -35,7 +36,8 @@ def term_stability(
     n : int, default=20
         The length of each emotion's list.
     n_resamples : int, default=100
-        The number of refits. Each draws with replacement within each dominant emotion.
+        The number of refits. Each draws with replacement within each dominant emotion,
+        so the terms of an emotion with very few documents look too stable.
     random_state : int, RandomState or None, default=0
         The seed of the resampling.
     verbose : int, default=0
@@ -60,9 +62,14 @@ def term_stability(
     pandas = require("pandas", "pandas")
     check_scalar(n_resamples, "n_resamples", Integral, min_val=1)
     texts, random = require_documents(X), check_random_state(random_state)
+    inner = getattr(learner, "lexicon", None)  # a classifier's
+    if not isinstance(learner if inner is None else inner, LexiconEstimator):
+        raise ValueError(
+            "term_stability needs a learner, not a ready lexicon, a frozen learner or a "
+            "pipeline. Give text settings as the learner's vectorizer."
+        )
     lexicon = clone(learner).fit(texts, y).lexicon_
-    if lexicon.document_counts is None:
-        raise ValueError("term_stability needs a learner, not a ready lexicon.")
+    assert lexicon.document_counts is not None
     strata = read_targets(y, len(texts)).dense.argmax(axis=1)
     members = [np.flatnonzero(strata == k) for k in np.unique(strata)]
     stays: Counter[tuple[Any, str]] = Counter()

@@ -1,6 +1,8 @@
 """Cross-validating a grid from counts that are made once."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,8 +17,8 @@ from sklearn_emolex._work import progress
 from sklearn_emolex.learners._counting import CountingLearner
 from sklearn_emolex.learners._counts import TermCounts
 from sklearn_emolex.learners._estimator import LexiconEstimator
-from sklearn_emolex.learners._targets import LABELS
-from sklearn_emolex.lexicon._decision import Decision
+from sklearn_emolex.learners._targets import LABELS, splittable
+from sklearn_emolex.lexicon._decision import Decision, share_for
 from sklearn_emolex.lexicon._ranking import evidence, selected
 from sklearn_emolex.lexicon._sums import add_up
 from sklearn_emolex.text._corpus import Corpus, move_columns, sparse_rows
@@ -75,8 +77,10 @@ def sweep(
     documents = as_documents(X)
     corpus = first._matrix(X, reset=True) if documents is None else first._read(documents)
     targets = first._targets(y, corpus.matrix.shape[0], None)
-    y = y if hasattr(y, "iloc") else np.asarray(y)
+    y = splittable(y, targets)
     splits = list(check_cv(cv, y, classifier=True).split(corpus.matrix, y, groups))
+    if not (scoring is None or isinstance(scoring, str) or callable(scoring)):
+        raise ValueError(f"sweep takes one scorer; got {scoring!r}.")
     scorer = check_scoring(first, scoring)
 
     scores = np.empty((len(grid), len(splits)))
@@ -84,18 +88,17 @@ def sweep(
         for fold, (train, test) in enumerate(splits):
             counts = first._count(corpus[train], targets[train])[0].select()
             labels = targets.dense[test].argmax(axis=1)
-            X_test = (
-                corpus.matrix[test] if documents is None else [documents[i] for i in test]
-            )
-            y_test = y.iloc[test] if hasattr(y, "iloc") else y[test]
-            for i, model in _score_fold(candidates, grid, counts, corpus[test]):
+            X_test = [documents[i] for i in test] if documents else corpus.matrix[test]
+            y_test = getattr(y, "iloc", y)[test]
+            for i, found, decision in _score_fold(candidates, grid, counts, corpus[test]):
                 if targets.kind == LABELS and scoring in (None, "accuracy", "f1_macro"):
-                    predicted = model.decision.winners(model.scores)
+                    predicted = decision.winners(found)
                     hits = np.mean(labels == predicted)
                     scores[i, fold] = (
                         macro_f1(labels, predicted) if scoring == "f1_macro" else hits
                     )
                 else:
+                    model = _Scored(candidates[i], counts, decision, X_test, found)
                     scores[i, fold] = scorer(model, X_test, y_test)
                 advance(1)
     return _results(grid, scores)
@@ -121,19 +124,13 @@ def _score_fold(
     grid: list[dict[str, Any]],
     counts: TermCounts,
     test: Corpus,
-) -> Iterator[tuple[int, "_Scored"]]:
-    """Yield each candidate's number and held-out scores. Selection alone reuses weights."""
+) -> Iterator[tuple[int, Array, Decision]]:
+    """Yield each candidate's number, held-out scores and decision rule."""
     rows = sparse_rows(move_columns(test.matrix, counts.positions, len(counts.terms)))
-    groups: dict[str, list[int]] = {}
+    groups: dict[str, list[int]] = {}  # candidates that differ only in selection
     for i, params in enumerate(grid):
-        key = repr(
-            {
-                name: np.asarray(v).tolist()
-                for name, v in params.items()
-                if name not in _SELECTION
-            }
-        )
-        groups.setdefault(key, []).append(i)
+        rest = {k: np.asarray(v).tolist() for k, v in params.items() if k not in _SELECTION}
+        groups.setdefault(repr(rest), []).append(i)
     for members in groups.values():
         learner = candidates[members[0]]
         weights, _ = learner._weigh(counts)
@@ -144,42 +141,47 @@ def _score_fold(
             kept = selected(
                 weights, strengths, counts.tally.emotions, one.top_n, one.cutoff
             )
-            decision = counts.tally.decision(signed=bool(kept.min() < 0))
-            yield i, _Scored(add_up(*rows, kept, flags=flags, once=not learner._count_repeats)[0], decision, one, counts)
+            found, _ = add_up(*rows, kept, flags=flags, once=not learner._count_repeats)
+            yield i, found, counts.tally.decision(share_for(kept))
 
 
+@dataclass(repr=False, eq=False)
 class _Scored(LexiconEstimator):
-    """Stands in for a fitted learner before a scorer, with its held-out scores ready."""
+    """Stands in for a fitted candidate before a scorer, with the scores of ``X`` ready.
 
-    def __init__(
-        self,
-        scores: Array,
-        decision: Decision,
-        learner: CountingLearner,
-        counts: TermCounts,
-    ) -> None:
-        self.scores, self.decision, self.learner, self.counts = (
-            scores,
-            decision,
-            learner,
-            counts,
-        )
-        self.classes_ = decision.classes
+    Few scorers need more, so the lexicon is built only when one asks for it.
+    """
+
+    learner: CountingLearner
+    counts: TermCounts
+    decision: Decision
+    X: Any
+    scores: Array
+
+    def __post_init__(self) -> None:
+        self.classes_ = self.decision.classes
 
     def predict(self, X: Any) -> Array:
-        return self.decision.predict(self.scores)
-
-    def _scores(self, X: Any, features: str = "sum", neutral: bool = False) -> Array:
-        return self.scores
+        return self.decision.predict(self._scores(X))
 
     def _decision(self) -> Decision:
         return self.decision
 
-    def __getattr__(self, name: str) -> Any:
-        if name not in ("lexicon_", "log_likelihood"):  # few scorers need the real thing
-            raise AttributeError(name)
+    def _scores(self, X: Any, features: str = "sum", neutral: bool = False) -> Array:
+        return self.scores if X is self.X else self._fitted._scores(X)
+
+    def _features(self, X: Any) -> Array:
+        return self._fitted._features(X)
+
+    @cached_property
+    def _fitted(self) -> CountingLearner:
         self.learner._adopt(self.learner._from_selected(self.counts))
-        return getattr(self.learner, name)
+        return self.learner
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("lexicon_", "log_likelihood"):
+            raise AttributeError(name)
+        return getattr(self._fitted, name)
 
 
 def _results(grid: list[dict[str, Any]], scores: Array) -> dict[str, Any]:

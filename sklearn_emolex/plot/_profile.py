@@ -12,6 +12,7 @@ from sklearn_emolex._compiled import Array
 from sklearn_emolex._extras import require
 from sklearn_emolex.learners._targets import emotion_table, read_targets
 from sklearn_emolex.plot._labels import drawable
+from sklearn_emolex.text._documents import is_missing, to_list
 
 
 class EmotionProfileDisplay:
@@ -60,8 +61,9 @@ class EmotionProfileDisplay:
     def from_estimator(cls, estimator: Any, X: Any, groups: Any, **options: Any) -> Self:
         """Plot the predictions for ``X``, with the options of :meth:`from_predictions`."""
         predicted = estimator.predict(X)
-        emotions = estimator.classes_.tolist() if hasattr(estimator, "classes_") else None
-        return cls.from_predictions(predicted, groups, emotions=emotions, **options)
+        if hasattr(estimator, "classes_"):
+            options.setdefault("emotions", estimator.classes_.tolist())
+        return cls.from_predictions(predicted, groups, **options)
 
     @classmethod
     def from_predictions(
@@ -73,15 +75,21 @@ class EmotionProfileDisplay:
         confidence: float = 0.95,
         ax: Any = None,
     ) -> Self:
-        """Plot labels or label indicators, given each document's group."""
-        members = read_targets(groups, len(y_pred))
+        """Plot labels or label indicators, given each document's group.
+
+        Groups are sorted, or follow the order of an ordered pandas categorical.
+        """
+        names, codes = _read_groups(groups, len(y_pred))
         emotions = list(
             read_targets(y_pred, len(y_pred)).emotions if emotions is None else emotions
         )
+        counts = np.zeros((len(names), len(emotions)))
+        table = emotion_table(y_pred, emotions, len(y_pred))
+        np.add.at(counts, codes, table[:, : len(emotions)])
         return cls(
-            counts=members.matrix.T @ emotion_table(y_pred, emotions, len(y_pred)),
-            sizes=members.tally().totals,
-            groups=members.emotions,
+            counts=counts,
+            sizes=np.bincount(codes),
+            groups=names,
             emotions=emotions,
             confidence=confidence,
         ).plot(ax=ax)
@@ -145,3 +153,18 @@ class EmotionProfileDisplay:
         pyplot.setp(legend.get_texts(), **style)
         self.ax_, self.figure_ = ax, ax.figure
         return self
+
+
+def _read_groups(groups: Any, size: int) -> tuple[tuple[Any, ...], list[int]]:
+    """Return the groups in order, and each document's place among them."""
+    if len(getattr(groups, "shape", ())) > 1 or len(groups) != size:
+        raise ValueError(f"groups must be one column, with {size} rows.")
+    members = to_list(groups)
+    if missing := [row for row, group in enumerate(members) if is_missing(group)]:
+        raise ValueError(f"The group in row {missing[0]} is missing.")
+    present = set(members)
+    kind: Any = getattr(groups, "dtype", None)
+    order = kind.categories if getattr(kind, "ordered", False) else sorted(present)
+    names = tuple(group for group in order if group in present)
+    places = {group: i for i, group in enumerate(names)}
+    return names, [places[group] for group in members]

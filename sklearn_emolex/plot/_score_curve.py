@@ -1,6 +1,7 @@
 """The score against a parameter."""
 
 from collections.abc import Mapping, Sequence
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -58,11 +59,15 @@ class ScoreCurveDisplay(ValidationCurveDisplay):
         ax: Any = None,
     ) -> Self:
         """Plot ``cv_results_``; for each value, the best candidate that has it."""
+        if "rank_test_score" not in results:
+            raise ValueError("The results must be those of a search with one scorer.")
         best: dict[Any, int] = {}
         for i in np.argsort(results["rank_test_score"], kind="stable"):
             best.setdefault(results["params"][i].get(param_name), i)
-        if not (values := sorted(value for value in best if value is not None)):
-            raise ValueError(f"The results hold no numbers for {param_name!r}.")
+        values = [value for value in best if value is not None]
+        if not values or not all(isinstance(value, Real) for value in values):
+            raise ValueError(f"A curve needs numbers for {param_name!r}; got {values}.")
+        values.sort()
         keys = [
             key for key in results if key.startswith("split") and key.endswith("test_score")
         ]
@@ -74,7 +79,8 @@ class ScoreCurveDisplay(ValidationCurveDisplay):
             test_scores=scores[[best[value] for value in values]],
             score_name=score_name,
         ).plot(ax=ax)
-        if None in best:  # no selection has no place on the axis
+        # No selection has no place on the axis.
+        if None in best and param_name.endswith(("top_n", "cutoff")):
             level = scores[best[None]].mean()
             display.ax_.axhline(level, color="grey", linestyle="--", label="all terms")
             display.ax_.legend()

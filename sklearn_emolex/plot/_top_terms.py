@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from sklearn_emolex._extras import require
+from sklearn_emolex.learners._unwrapping import named_lexicon
 from sklearn_emolex.lexicon._lexicon import Lexicon
 from sklearn_emolex.plot._labels import drawable
 
@@ -44,6 +45,8 @@ class TopTermsDisplay:
         ax: Any = None,
     ) -> Self:
         """Plot the top ``n`` terms of some emotions, by default of all."""
+        lexicon.require_settings("be plotted")
+        emotions = [emotions] if isinstance(emotions, str) else emotions
         terms = {
             emotion: [
                 (lexicon.readable(t), lexicon[t][emotion])
@@ -56,7 +59,7 @@ class TopTermsDisplay:
     @classmethod
     def from_estimator(cls, estimator: Any, **options: Any) -> Self:
         """Plot a fitted estimator's lexicon, with the options of :meth:`from_lexicon`."""
-        return cls.from_lexicon(estimator.lexicon_, **options)
+        return cls.from_lexicon(named_lexicon(estimator)[1], **options)
 
     def plot(self, *, ax: Any = None) -> Self:
         """Draw on one axes per emotion, by default in a new figure."""

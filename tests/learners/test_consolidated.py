@@ -58,3 +58,19 @@ def test_the_four_lexicons_share_a_search_and_survive_saving(tmp_path):
 def test_learners_must_be_alike(sample, learners, message):
     with pytest.raises(ValueError, match=message):
         ConsolidatedLexiconLearner(learners).fit(*sample)
+
+
+def test_settings_that_would_go_unused_are_refused(sample):
+    outer = TermVectorizer(language="tr")
+    with pytest.raises(ValueError, match="unused"):
+        ConsolidatedLexiconLearner([weigher()], vectorizer=outer).fit(*sample)
+    with pytest.raises(ValueError, match="Set target"):
+        ConsolidatedLexiconLearner([MILexiconWeigher(target="ratings")]).fit(*sample)
+
+
+def test_the_order_of_the_learners_does_not_matter(sample):
+    members = [lib.PMILexiconLearner(top_n=3), lib.PMILexiconLearner()]
+    one, other = (
+        ConsolidatedLexiconLearner(m).fit(*sample) for m in (members, members[::-1])
+    )
+    assert one.lexicon_ == other.lexicon_

@@ -91,3 +91,21 @@ def test_results_do_not_depend_on_n_jobs(sample, learner, monkeypatch):
     one, three = (clone(learner).set_params(n_jobs=n).fit(*sample) for n in (None, 3))
     assert one.lexicon_ == three.lexicon_
     assert_array_equal(one.transform(sample[0]), three.transform(sample[0]))
+
+
+def test_a_class_with_no_documents_is_never_predicted():
+    texts, y = load_sample(return_X_y=True)
+    new = [" ".join(texts[i::7]) for i in range(7)]  # mixed, so every score is negative
+    plain = lib.PMILexiconLearner().fit(texts, y)
+    model = lib.PMILexiconLearner().partial_fit(texts, y, classes=["awe"])
+    assert (plain.transform(new) < 0).all()
+    assert_array_equal(model.predict(new), plain.predict(new))
+    assert set(model.rank(new)[:, -1]) == {"awe"}
+
+
+def test_merge_adds_counts_and_refuses_other_columns():
+    X, y = pd.DataFrame({"glad": [2, 0], "livid": [0, 1]}), ["joy", "anger"]
+    merged = UMMLexiconLearner().fit(X, y).merge(UMMLexiconLearner().fit(X, y))
+    assert_array_equal(merged.lexicon_.counts, [[0, 4], [2, 0]])
+    with pytest.raises(ValueError, match="different columns"):
+        merged.merge(UMMLexiconLearner().fit(X[["livid", "glad"]], y))

@@ -26,9 +26,7 @@ from sklearn_emolex.lexicon._backoff import Backoff
 from sklearn_emolex.lexicon._decision import Decision
 from sklearn_emolex.lexicon._editing import with_weights
 from sklearn_emolex.lexicon._lexicon import Lexicon
-from sklearn_emolex.lexicon._spotting import lend_spotter
 from sklearn_emolex.text._corpus import Corpus
-from sklearn_emolex.text._documents import Documents
 from sklearn_emolex.text._settings import TextSettings
 from sklearn_emolex.text._vectorizer import resolve
 
@@ -94,13 +92,6 @@ class DiscriminativeLexiconLearner(LexiconLearner):
         for name in ("balanced", "backoff"):
             check_scalar(getattr(self, name), name, (bool, np.bool_))
 
-    def _learn_texts(self, documents: Documents, targets: Targets) -> Lexicon:
-        lexicon = super()._learn_texts(documents, targets)
-        # Indexing so many bigrams and fragments is little beside a fit, but would hold
-        # up the first prediction.
-        with lend_spotter(lexicon):
-            return lexicon
-
     def _learn(self, corpus: Corpus, targets: Targets) -> Lexicon:
         counts = Counts.of_corpus(corpus, targets).select()
         features = Features.of(corpus, counts, self.backoff)
@@ -130,9 +121,7 @@ class DiscriminativeLexiconLearner(LexiconLearner):
             (found, negated), *scores = in_threads(call, tasks, self.n_jobs)
         tested = targets[np.concatenate([np.zeros(0, int), *(test for _, test in splits)])]
         held_scores = np.vstack([tested.dense[:0], *scores])
-        decision = replace(
-            counts.tally.decision(signed=True), fallback=None
-        )  # the bias decides
+        decision = replace(counts.tally.decision(0.0), fallback=None)  # the bias decides
         thresholds = np.zeros(len(targets.emotions))
         if decision.multilabel or (self.balanced and targets.kind == LABELS):
             thresholds = best_thresholds(held_scores, tested)

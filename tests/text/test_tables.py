@@ -1,0 +1,42 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sklearn_emolex import KeywordSpottingClassifier, Lexicon
+from sklearn_emolex.text import _tables
+from sklearn_emolex.text._tables import PhraseTable, StringTable, pack
+
+words = st.lists(st.text("aж", max_size=14), max_size=60)
+
+
+@given(words, words)
+def test_strings_are_numbered_as_a_dict_would(added, sought):
+    table, numbers = StringTable(), {}
+    expected = [numbers.setdefault(word, len(numbers)) for word in added]
+    assert table.number(pack(added)).tolist() == expected
+    found = table.number(pack(sought), add=False)
+    assert found.tolist() == [numbers.get(word, -1) for word in sought]
+
+
+def test_long_strings_with_one_hash_stay_apart():
+    # So many strings with one head and length must share some of their 24-bit tags.
+    strings = [f"the same start {i:06}" for i in range(2 * _tables._STEP)]
+    table, numbers = StringTable(), np.arange(len(strings))
+    assert np.array_equal(table.number(pack(strings[::2])), numbers[::2] // 2)
+    found = table.number(pack(strings), add=False)
+    assert np.array_equal(found, np.where(numbers % 2, -1, numbers // 2))
+
+
+@given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 9)), min_size=1))
+def test_pairs_are_numbered_as_a_dict_would(pairs):
+    numbers = {}
+    expected = [2 * numbers.setdefault(pair, len(numbers)) + 1 for pair in pairs]
+    assert PhraseTable().extend(*np.array(pairs).T).tolist() == expected
+
+
+def test_a_token_spells_a_phrase_whatever_was_read_before():
+    lexicon = Lexicon.from_dict({"fed up": {"anger": 1}, "not_fed up": {"joy": 1}})
+    model = KeywordSpottingClassifier(lexicon)
+    assert model.predict(["fed up", "a bus"]).tolist() == ["anger", "neutral"]
+    tokens = [["fed up"], ["not", "fed up"], ["not_fed up"], ["a bus"]]
+    assert model.predict(tokens).tolist() == ["anger", "joy", "joy", "neutral"]
