@@ -193,6 +193,22 @@ def test_an_error_is_one_line_and_loses_nothing(name, content, message, command)
     assert len(list(Path().iterdir())) == 2
 
 
+def test_half_an_emoji_names_its_row():
+    Path("a.jsonl").write_text('{"text": "glad"}\n{"text": "sad \\ud83d"}')
+    assert "row 2: it holds a broken" in run("score a.jsonl -o b.csv", 1).stderr
+    assert "2 rows" in run("score a.jsonl -o b.jsonl").stderr
+
+
+def test_odd_rows_are_numbered_and_kept_across_chunks():
+    texts = ["glad"] * 48 + [""] * 60 + ["livid"] * 60
+    Path("a.csv").write_text("\n".join(["text", *texts, "", ""]))
+    run("score a.csv -o b.csv")
+    assert pd.read_csv("b.csv", keep_default_na=False)["text"].tolist() == texts
+    assert b'"' not in Path("b.csv").read_bytes()
+    Path("a.csv").write_text("Title\n\nid,text\n" + '1,"a\nb"\n' * 120 + '2,"c"d\n')
+    assert "row 124: a cell starts" in run("score a.csv -o b.csv", 1).stderr
+
+
 def test_a_bad_rating_names_its_row():
     Path("a.csv").write_text("text,joy,fear\nglad,5,0\neek,0,-2\n")
     assert "row 3: fear is '-2'" in run("learn a.csv --label joy,fear -o a.json", 1).stderr

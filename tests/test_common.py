@@ -257,7 +257,7 @@ def test_bad_input_names_the_cause(model, texts, y, message):
 def test_importing_loads_no_extra():
     code = (
         "import sys, sklearn.model_selection, sklearn.pipeline; before = set(sys.modules);"
-        "import sklearn_emolex; print(*set(sys.modules) - before)"
+        "from sklearn_emolex import *; print(*set(sys.modules) - before)"
     )
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     extras = "Stemmer simplemma stopwordsiso tomotopy matplotlib pandas click tqdm dask"
@@ -268,3 +268,15 @@ def test_a_missing_extra_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "Stemmer", None)
     with pytest.raises(ImportError, match=r"pip install .*\[text\]"):
         TermVectorizer(stemmer="snowball").fit(["glad"])
+
+
+def test_predicting_loads_none_of_the_slow_modules():
+    code = (
+        "import sys, sklearn.base; before = set(sys.modules); import sklearn_emolex as e;"
+        "e.KeywordSpottingClassifier(e.datasets.load_lexicon()).predict(['gladsome']);"
+        "print(*set(sys.modules) - before)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "sklearn_emolex" in loaded
+    assert not {"scipy.stats", "sklearn.metrics"} & set(loaded)
+    assert all(hasattr(lib, name) for name in dir(lib))

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
 import numpy as np
+import sklearn  # its slow modules load on first use
 from scipy import sparse
 from sklearn.base import ClassifierMixin, TransformerMixin
 from sklearn.exceptions import NotFittedError
-from sklearn.metrics import accuracy_score
 from sklearn.utils import Bunch, Tags
 from sklearn.utils.validation import check_non_negative, validate_data
 
@@ -155,17 +155,11 @@ class LexiconEstimator(ClassifierMixin, TransformerMixin, DataclassEstimator):
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the accuracy or, for ratings, the mean reciprocal rank."""
         decision, scores = self._decision(), self._scores(X)
-        if np.ndim(y) < 2 or np.shape(y)[1] == 1:
-            return float(
-                accuracy_score(y, decision.predict(scores), sample_weight=sample_weight)
-            )
-        table = emotion_table(y, decision.emotions, len(scores))
-        if decision.multilabel:
-            return float(
-                accuracy_score(
-                    table > 0, decision.predict(scores), sample_weight=sample_weight
-                )
-            )
+        labelled = np.ndim(y) < 2 or np.shape(y)[1] == 1
+        table = y if labelled else emotion_table(y, decision.emotions, len(scores))
+        if labelled or decision.multilabel:
+            pair = y if labelled else table > 0, decision.predict(scores)
+            return float(sklearn.metrics.accuracy_score(*pair, sample_weight=sample_weight))
         targets = read_targets(table, len(scores), sample_weight, RATINGS)
         rated = targets.dense.any(axis=1)
         ranks = reciprocal_ranks(targets.dense[rated], scores[rated])

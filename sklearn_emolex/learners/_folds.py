@@ -4,7 +4,7 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import StratifiedGroupKFold, check_cv
+import sklearn  # its slow modules load on first use
 from sklearn.utils import check_scalar
 
 from sklearn_emolex._compiled import Array
@@ -19,9 +19,10 @@ def folds(cv: Any, targets: Targets, groups: Any = None) -> list[tuple[Array, Ar
     """
     strata = targets.dense.argmax(axis=1)
     if groups is not None and isinstance(cv, Integral):
-        cv = StratifiedGroupKFold(cv)
+        cv = sklearn.model_selection.StratifiedGroupKFold(cv)
     if cv is not None and not isinstance(cv, Integral):
-        splits = check_cv(cv).split(np.zeros((len(strata), 1)), strata, groups)
+        splitter = sklearn.model_selection.check_cv(cv)
+        splits = splitter.split(np.zeros((len(strata), 1)), strata, groups)
         return [(np.asarray(train), np.asarray(test)) for train, test in splits]
     n = min(check_scalar(5 if cv is None else cv, "cv", Integral, min_val=2), len(strata))
     order = np.random.default_rng(0).permutation(len(strata))

@@ -6,11 +6,16 @@ from typing import Any
 
 import numpy as np
 from scipy.stats import ttest_rel
+from sklearn import ensemble
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.metrics import f1_score, make_scorer
 from sklearn.model_selection import cross_validate
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.multioutput import MultiOutputRegressor
+from sklearn.naive_bayes import ComplementNB
 from sklearn.pipeline import make_pipeline, make_union
 from sklearn.preprocessing import FunctionTransformer
+from sklearn.svm import LinearSVC, LinearSVR
 
 from sklearn_emolex._extras import require
 from sklearn_emolex._options import check_option
@@ -141,12 +146,6 @@ def _join(documents: Documents) -> list[str]:
 
 
 def _baseline(name: str, kind: str, preparation: Any) -> Any:
-    # Only this function needs them, and they would slow down the package's import.
-    from sklearn import ensemble
-    from sklearn.multiclass import OneVsRestClassifier
-    from sklearn.multioutput import MultiOutputRegressor
-    from sklearn.naive_bayes import ComplementNB
-    from sklearn.svm import LinearSVC, LinearSVR
 
     rated = kind == RATINGS
     if name == "naive_bayes":

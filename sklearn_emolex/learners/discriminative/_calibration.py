@@ -4,8 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
-from scipy.optimize import minimize
+import scipy  # its slow modules load on first use
 from scipy.special import expit, log_softmax
 
 from sklearn_emolex._compiled import Array
@@ -32,7 +31,7 @@ def _label_thresholds(scores: Array, truth: Array, weights: Array) -> Array:
         macro_f1(labels, (scores + power * logs).argmax(axis=1), weights)
         for power in powers
     ]
-    gains = gaussian_filter1d(f1, 1.5) - 20 * powers**2 / (weights.sum() + 1)
+    gains = scipy.ndimage.gaussian_filter1d(f1, 1.5) - 20 * powers**2 / (weights.sum() + 1)
     return np.asarray(-powers[gains.argmax()] * logs)
 
 
@@ -53,7 +52,9 @@ def _multilabel_thresholds(scores: Array, truth: Array, weights: Array) -> Array
     positives = (weights @ truth)[:, None]
     predicted = above(np.broadcast_to(weights[:, None], truth.shape))
     f1 = 2 * above(truth * weights[:, None]) / np.maximum(positives + predicted, 1e-12)
-    f1 = gaussian_filter1d(f1, 3, axis=1)  # the peak of a jagged curve is mostly luck
+    f1 = scipy.ndimage.gaussian_filter1d(
+        f1, 3, axis=1
+    )  # the peak of a jagged curve is mostly luck
     common = _GRID[(f1.mean(axis=0) - _GRID**2 / (positives.sum() + 1)).argmax()]
     return np.asarray(
         _GRID[(f1 - 2 * (_GRID - common) ** 2 / (positives + 1)).argmax(axis=1)]
@@ -104,4 +105,6 @@ def _minimise(loss: Callable[[Array], tuple[float, Array]], size: int) -> Array:
         return value + point @ point / 2, gradient + point
 
     bounds = [(-5, 5)] + [(None, None)] * (size - 1)
-    return np.asarray(minimize(penalised, np.zeros(size), jac=True, bounds=bounds).x)
+    return np.asarray(
+        scipy.optimize.minimize(penalised, np.zeros(size), jac=True, bounds=bounds).x
+    )
