@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
+from itertools import cycle, islice
 from pathlib import Path
 from time import perf_counter
 
@@ -89,29 +90,38 @@ def stream(_):
     show({name: _apart(_stream, *run) for name, run in runs.items()})
 
 
-def command(_):
-    """Score a million-row CSV file."""
-    with tempfile.TemporaryDirectory() as folder:
-        rows, out, peer, ours = (
-            Path(folder) / n for n in ("a.csv", "b.csv", "c.joblib", "d.json")
+def command(options):
+    """Score a million-row CSV file; the median of three runs."""
+    for corpus in ("generated", "goemotions_ekman"):
+        with tempfile.TemporaryDirectory() as folder:
+            rows, out, peer, ours = (
+                Path(folder) / n for n in ("a.csv", "b.csv", "c.joblib", "d.json")
+            )
+            _apart(_prepare, options, corpus, rows, peer, ours)
+            emolex = [Path(sys.executable).with_name("emolex"), "score", rows, "-o", out]
+            commands = {
+                "pandas script": [sys.executable, "-c", PANDAS_SCRIPT, peer, rows, out],
+                "emolex score": [*emolex, "--lexicon", ours],
+                "with the ready lexicon": emolex,
+            }
+            runs = {name: map(_measure, [words] * 3) for name, words in commands.items()}
+            show({name: pd.DataFrame(list(three)).median() for name, three in runs.items()})
+
+
+def _prepare(options, corpus, rows, peer, ours):
+    if corpus == "generated":
+        train, new = make_corpus(50_000), make_corpus(MILLION, seed=1)[0]
+    else:
+        train, (test, _) = (
+            common.read(options, corpus, part) for part in ("train", "test")
         )
-        _apart(_prepare, rows, peer, ours)
-        emolex = Path(sys.executable).with_name("emolex")
-        commands = {
-            "pandas script": [sys.executable, "-c", PANDAS_SCRIPT, peer, rows, out],
-            "emolex score": [emolex, "score", rows, "--lexicon", ours, "-o", out],
-            "with the ready lexicon": [emolex, "score", rows, "-o", out],
-        }
-        show({name: _measure(arguments) for name, arguments in commands.items()})
-
-
-def _prepare(rows, peer, ours):
-    train = make_corpus(50_000)
+        new = list(islice(cycle(train[0] + test), MILLION))
     joblib.dump(fast_pipeline().fit(*train), peer)
     model = lib.KeywordSpottingClassifier().fit(*train)
     model.annotate(["compiled"])
     model.lexicon_.save(ours)
-    pd.DataFrame({"text": make_corpus(MILLION, seed=1)[0]}).to_csv(rows, index_label="id")
+    pd.DataFrame({"text": new}).to_csv(rows, index_label="id")
+    print(f"{corpus}: {len(model.lexicon_):,} terms", flush=True)
 
 
 def _measure(arguments):
