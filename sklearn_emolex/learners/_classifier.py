@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -87,6 +87,13 @@ class KeywordSpottingClassifier(LexiconEstimator):
 
     def __sklearn_is_fitted__(self) -> bool:
         return "classes_" in vars(self) or self._ready() is not None
+
+    if not TYPE_CHECKING:  # or any misspelt attribute would pass
+
+        def __getattr__(self, name: str) -> Any:
+            if name == "classes_" and self._ready() is not None:  # scorers ask for them
+                return self._decision().classes
+            return object.__getattribute__(self, name)
 
     def _defaults(self) -> dict[str, Callable[[], Any]]:
         return super()._defaults() | {"lexicon": DiscriminativeLexiconLearner}

@@ -51,21 +51,15 @@ class MILexiconWeigher(CountingLearner):
         check_option(self.association, "association", ("positive", "any"))
 
     def _weigh(self, counts: TermCounts) -> tuple[Array, None]:
-        advanced, frequency = (
-            self.scheme == "advanced",
-            counts.by_emotion * counts.tally.scale,
-        )
+        advanced = self.scheme == "advanced"
+        frequency = counts.by_emotion * counts.tally.scale
         # Most cells are known to be zero, and logarithms are slow.
-        wanted = frequency > (
-            1 if advanced else 0 if self.association == "positive" else -1
-        )
-        terms, emotions = np.nonzero(wanted)
+        floor = 1 if advanced else 0 if self.association == "positive" else -1
+        terms, emotions = np.nonzero(frequency > floor)
         total = counts.tally.weight
         both = counts.extra[terms, emotions] / total
-        term, emotion = (
-            counts.presence[terms] / total,
-            counts.tally.totals[emotions] / total,
-        )
+        term = counts.presence[terms] / total
+        emotion = counts.tally.totals[emotions] / total
         bits = (
             _cell(both, term * emotion)
             + _cell(term - both, term * (1 - emotion))

@@ -193,7 +193,8 @@ def _exact(counts: Array, noise: Array) -> tuple[Array, int]:
     """
     active, steps = np.ones(len(counts), bool), 1
     while True:
-        model = counts * ((1 + noise @ active) / (counts @ active)) - noise
+        # Not dot products: their threads would stall whenever the cores are busy.
+        model = counts * ((1 + (noise * active).sum()) / (counts * active).sum()) - noise
         kept = active & (model > 0)
         if np.array_equal(kept, active):
             return model * active + 0.0, steps

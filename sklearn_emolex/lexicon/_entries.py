@@ -49,11 +49,10 @@ def normalise(entries: Sequence[str], settings: TextSettings) -> tuple[list[str]
     forms = normal_forms(entries, settings)
     pairs = list(zip(entries, forms, strict=True))
     if dead := [entry for entry, form in pairs if form is None]:
+        some = ", ".join(map(repr, dead[:10])) + ", ..." * (len(dead) > 10)
         warnings.warn(
             f"{len(dead)} of {len(entries)} entries can never match, being stop words, "
-            f"links, or phrases with punctuation inside: {', '.join(map(repr, dead[:10]))}"
-            + ", ..."
-            * (len(dead) > 10),
+            f"links, or phrases with punctuation inside: {some}",
             stacklevel=3,
         )
     places: dict[str, int] = {}

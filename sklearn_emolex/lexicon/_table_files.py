@@ -229,16 +229,12 @@ def _read_folder(path: Path, encoding: str) -> Table:
 
 
 def _pivot(entries: list[str], labels: list[str], values: Array) -> Table:
-    folded = list(
-        map({label: label_key(label) for label in set(labels)}.__getitem__, labels)
-    )
-    if len(set(zip(entries, folded, strict=True))) == len(
-        set(zip(entries, labels, strict=True))
-    ):
-        spelling = {
-            label_key(label): label for label, _ in Counter(labels).most_common()[::-1]
-        }
-        labels = [spelling[label] for label in folded]  # "Joy" and "joy" are one
+    keys = {label: label_key(label) for label in set(labels)}
+    pairs = set(zip(entries, labels, strict=True))
+    # "Joy" and "joy" are one emotion, unless some entry has both.
+    if len({(entry, keys[label]) for entry, label in pairs}) == len(pairs):
+        spelling = {keys[label]: label for label, _ in Counter(labels).most_common()[::-1]}
+        labels = [spelling[keys[label]] for label in labels]
     rows = {entry: i for i, entry in enumerate(dict.fromkeys(entries))}
     columns = {label: i for i, label in enumerate(dict.fromkeys(labels))}
     weights = np.full((len(rows), len(columns)), -np.inf)

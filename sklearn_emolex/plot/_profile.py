@@ -109,10 +109,8 @@ class EmotionProfileDisplay:
         self.shares_ = shares = self.counts / n
         centre = (self.counts + z**2 / 2) / (n + z**2)
         half = z * np.sqrt(n * shares * (1 - shares) + z**2 / 4) / (n + z**2)
-        self.lower_, self.upper_ = (
-            np.clip(centre - half, 0, shares),
-            np.clip(centre + half, shares, 1),
-        )
+        self.lower_ = np.clip(centre - half, 0, shares)
+        self.upper_ = np.clip(centre + half, shares, 1)
 
         n_groups, n_emotions = shares.shape
         if ax is None:

@@ -4,6 +4,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
 from sklearn.frozen import FrozenEstimator
+from sklearn.metrics import get_scorer
 from sklearn.model_selection import GridSearchCV
 
 from sklearn_emolex import (
@@ -175,3 +176,9 @@ def test_only_calibrated_lexicons_have_probabilities():
 def test_misuse_is_refused(model, message):
     with pytest.raises((ValueError, TypeError), match=message):
         model.fit(["a", "b"], ["Joy", "Anger"])
+
+
+def test_scikit_learns_scorers_take_a_ready_lexicon_with_no_fit():
+    model = KeywordSpottingClassifier(Lexicon.from_dict({"glad": {"joy": 1}}))
+    assert model.classes_.tolist() == ["joy", "neutral"]
+    assert get_scorer("accuracy")(model, ["glad", "a bus"], ["joy", "joy"]) == 0.5

@@ -43,18 +43,15 @@ def _multilabel_thresholds(scores: Array, truth: Array, weights: Array) -> Array
     bins = np.searchsorted(_GRID, scores) + (len(_GRID) + 1) * np.arange(scores.shape[1])
 
     def above(amounts: Array) -> Array:
-        size = (len(_GRID) + 1) * scores.shape[1]
-        counts = np.bincount(bins.ravel(), amounts.ravel(), size).reshape(
-            scores.shape[1], -1
-        )
+        shape = scores.shape[1], len(_GRID) + 1
+        counts = np.bincount(bins.ravel(), amounts.ravel(), np.prod(shape)).reshape(shape)
         return np.asarray(counts[:, :0:-1].cumsum(axis=1)[:, ::-1])
 
     positives = (weights @ truth)[:, None]
     predicted = above(np.broadcast_to(weights[:, None], truth.shape))
     f1 = 2 * above(truth * weights[:, None]) / np.maximum(positives + predicted, 1e-12)
-    f1 = scipy.ndimage.gaussian_filter1d(
-        f1, 3, axis=1
-    )  # the peak of a jagged curve is mostly luck
+    # The peak of a jagged curve is mostly luck.
+    f1 = scipy.ndimage.gaussian_filter1d(f1, 3, axis=1)
     common = _GRID[(f1.mean(axis=0) - _GRID**2 / (positives.sum() + 1)).argmax()]
     return np.asarray(
         _GRID[(f1 - 2 * (_GRID - common) ** 2 / (positives + 1)).argmax(axis=1)]
