@@ -686,8 +686,9 @@ def accumulate(
     """Add up the weights of each document's terms.
 
     With ``once``, a term counts once in a document. With ``normalize``, scores are
-    divided by the root of the number of weighted terms. Both need the terms' ``flags``.
-    ``factors`` gets what each entry's weights were multiplied by.
+    divided by the root of the number of weighted terms. Both need a flag for every term,
+    and leave the ``flags`` as they found them. ``factors`` gets what each entry's weights
+    were multiplied by.
     """
     last, flagged = weights.shape[1] - 1, once or normalize
     for e in range(0, last + 1, 6):  # six sums at a time, each in a register

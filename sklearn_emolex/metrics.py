@@ -47,8 +47,8 @@ def mean_average_precision(y_true: Any, y_score: Any) -> float:
     Parameters
     ----------
     y_true, y_score : array-like of shape (n_documents, n_emotions)
-        The ratings or label indicators, and the scores. The columns of two frames are
-        matched by name, and any others by position.
+        The ratings or label indicators, and the scores. Columns are matched by name if
+        both are frames with the same names, and otherwise by position.
 
     Examples
     --------
@@ -81,7 +81,9 @@ def _rated(y_true: Any, y_score: Any) -> tuple[Array, Array]:
             f"y_true has shape {ratings.shape}, but y_score has {scores.shape}."
         )
     if (theirs := column_names(y_true)) and (ours := column_names(y_score)):
-        ratings = emotion_table(y_true, ours, len(ratings)) if theirs != ours else ratings
+        theirs, ours = list(map(str, theirs)), list(map(str, ours))
+        if set(theirs) == set(ours):
+            ratings = ratings[:, list(map(theirs.index, ours))]
     if not (rated := ratings.any(axis=1)).any():
         raise ValueError("No document has a rating above 0.")
     return ratings[rated], scores[rated]
@@ -117,7 +119,7 @@ def perplexity(estimator: Any, X: Any, y: Any, *, average: bool = True) -> Any:
         )
     logs, lengths = estimator.log_likelihood(through(before, X))
     emotions = estimator.classes_.tolist()
-    shares = emotion_table(y, emotions, len(logs))[:, : len(emotions)]
+    shares = emotion_table(y, emotions, len(logs), unseen=True)[:, : len(emotions)]
     totals, sizes = (np.where(shares > 0, logs, 0) * shares).sum(axis=0), lengths @ shares
     if not sizes.any():
         raise ValueError("X holds no word that the learner has seen.")
@@ -200,7 +202,7 @@ def map_scorer(estimator: Any, X: Any, y: Any) -> float:
     """Score a search by :func:`mean_average_precision`.
 
     Like the other scorers, pass it as it is: ``GridSearchCV(..., scoring=map_scorer)``.
-    A label that the estimator never saw ranks last.
+    A label that the estimator never saw ranks last, with a warning.
 
     Examples
     --------
@@ -253,10 +255,12 @@ def coverage_scorer(estimator: Any, X: Any, y: Any = None) -> float:
 def _ratings_and_scores(estimator: Any, X: Any, y: Any) -> tuple[Array, Array]:
     *before, last = steps_of(estimator)
     if isinstance(last, LexiconEstimator):  # its decision_function would settle the ties
-        emotions, scores = last._decision().emotions, last._scores(through(before, X))
+        decision = last._decision()
+        emotions = decision.emotions
+        scores = decision.sunk(last._scores(through(before, X)))
     else:
         emotions, scores = _foreign_scores(estimator, X)
-    ratings = emotion_table(y, emotions, len(scores))
+    ratings = emotion_table(y, emotions, len(scores), unseen=True)
     unseen = (0, ratings.shape[1] - len(emotions))
     return ratings, np.pad(scores, ((0, 0), unseen), constant_values=scores.min() - 1)
 

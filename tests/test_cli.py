@@ -121,6 +121,11 @@ def test_a_single_column_keeps_its_commas_and_empty_texts():
     ]
 
 
+def test_a_table_pasted_from_markdown():
+    Path("a.csv").write_text("```csv\nid,text\n1,glad\n```\n")
+    assert "Wrote 1 row" in run("score a.csv -o b.csv").stderr
+
+
 def test_cells_are_copied_as_they_are():
     Path("a.tsv").write_text('text\tid\n"hi" she said\t 1\n')
     run("score a.tsv --literal-quotes -o b.tsv")
@@ -172,6 +177,7 @@ def test_text_never_becomes_a_formula():
         ),
         ("a.csv", b"text,label\nglad,joy\ncaf\xe9,joy\n", "row 3: this is not utf-8"),
         ("a.csv", b"text,TEXT,text\na,b,c\n", "more than one column"),
+        ("a.tsv", b'text\t"a\nglad\t5"\nsad\tb\n', "row 1: a cell starts with a quote"),
         ("a.csv", b"", "empty"),
         ("a.csv", b"id,type,label\n1,text,joy\n", "no column 'text'; found 'id'"),
         ("a.csv", b'"Q1" answer,text,label\n1,a,joy\n', "row 1: a cell starts"),

@@ -111,15 +111,16 @@ def test_frames_are_matched_by_name_even_if_the_names_are_numbers(sample):
     texts, y = sample[0], pd.get_dummies(sample[1]).astype(int).set_axis(range(4), axis=1)
     model = UMMLexiconLearner().set_output(transform="pandas").fit(texts, y)
     assert model.score(texts, y[[3, 2, 1, 0]]) == model.score(texts, y) > 0.9
-    scores = model.transform(texts).set_axis(range(4), axis=1)
+    scores = model.transform(texts)
     assert metrics.mean_average_precision(y[[3, 2, 1, 0]], scores) > 0.9
 
 
 def test_a_label_that_training_never_saw_ranks_last():
     model = UMMLexiconLearner().fit(["so glad", "so livid"], ["joy", "anger"])
     X, y = ["glad", "so glad"], ["joy", "awe"]
-    assert metrics.mrr_scorer(model, X, y) == pytest.approx((1 + 1 / 3) / 2)
-    assert metrics.perplexity(model, X, y) == metrics.perplexity(model, X[:1], y[:1])
+    with pytest.warns(UserWarning, match="never saw the labels .'awe'"):
+        found = metrics.mrr_scorer(model, X, y), metrics.perplexity(model, X, y)
+    assert found == pytest.approx((2 / 3, metrics.perplexity(model, X[:1], y[:1])))
     with pytest.raises(ValueError, match="y has the emotions"):
         metrics.mrr_scorer(model, X, ["Joy", "Anger"])
 

@@ -109,7 +109,7 @@ def test_any_form_of_indicators_gives_the_same_scores(sample):
         y,
         pl.DataFrame(y[y.columns[::-1]].to_dict("list")),
         sparse.csr_matrix(y.values),
-        pd.Series(list(y.values)),
+        y.values.tolist(),
     )
     compared = {compare(ready, texts, form, baselines=[]).score.item() for form in forms}
     swept = {sweep(UMMLexiconLearner(), {}, texts, f)["mean_test_score"][0] for f in forms}
@@ -127,7 +127,7 @@ def test_compare_keeps_every_row_and_takes_tokens(sample):
 def test_compare_keeps_groups_together(sample):
     texts, y, groups = sample[0] * 3, list(sample[1]) * 3, list(range(120)) * 3
     leaky, fair = (
-        compare(UMMLexiconLearner(), texts, y, baselines=[], groups=g).score.item()
+        compare(UMMLexiconLearner(), texts, y, baselines=[], cv=None, groups=g).score.item()
         for g in (None, groups)
     )
     assert fair < 0.8 < leaky
@@ -136,6 +136,11 @@ def test_compare_keeps_groups_together(sample):
 def test_stability_refuses_a_lexicon_that_cannot_change(sample):
     fitted = UMMLexiconLearner().fit(*sample)
     frozen, classifier = FrozenEstimator(fitted), lib.KeywordSpottingClassifier
-    for fixed in (frozen, classifier(frozen), classifier(fitted.lexicon_)):
+    for fixed in (
+        frozen,
+        classifier(frozen),
+        classifier(fitted.lexicon_),
+        FrozenEstimator(classifier().fit(*sample)),
+    ):
         with pytest.raises(ValueError, match="needs a learner"):
             lib.term_stability(fixed, *sample)

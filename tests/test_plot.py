@@ -81,11 +81,17 @@ def test_groups_may_be_months_bins_or_levels(groups):
 
 
 @pytest.mark.parametrize(
-    ("groups", "cause"), [(["a", None], "row 1 is missing"), (np.eye(2), "one column")]
+    ("groups", "cause"),
+    [(["a", None], "row 1 is missing"), (np.eye(2), "a list or a series")],
 )
 def test_bad_groups_are_named(groups, cause):
     with pytest.raises(ValueError, match=cause):
         EmotionProfileDisplay.from_predictions(["joy", "fear"], groups)
+
+
+def test_a_label_outside_the_emotions_is_refused():
+    with pytest.raises(ValueError, match="Fear"):
+        EmotionProfileDisplay.from_predictions(["joy", "Fear"], [1, 2], emotions=["joy"])
 
 
 def test_a_curve_needs_numbers(sample):

@@ -1,6 +1,6 @@
 """Merging the lexicons of several learners."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -109,21 +109,22 @@ class ConsolidatedLexiconLearner(IncrementalLearner):
         return self._consolidate([member._build([own]) for member, own in pairs])
 
     def _learn(self, corpus: Corpus, targets: Targets) -> Lexicon:
-        return self._learn_each(lambda member: member._learn(corpus, targets))
+        members = self._members()
+        return self._join(members, [m._learn(corpus, targets) for m in members])
 
     def _learn_texts(self, documents: Documents, targets: Targets) -> Lexicon:
-        return self._learn_each(lambda member: member._learn_texts(documents, targets))
-
-    def _learn_each(self, learn: Callable[[CountingLearner], Lexicon]) -> Lexicon:
         members = self._members()
-        lexicon = self._consolidate(list(map(learn, members)))
+        return self._join(members, [m._learn_texts(documents, targets) for m in members])
+
+    def _join(self, members: list[CountingLearner], lexicons: list[Lexicon]) -> Lexicon:
+        lexicon = self._consolidate(lexicons)
         self._counts = [counts for member in members for counts in member._counts or ()]
         return lexicon
 
     def _learn_out_of_fold(self, documents: Documents, targets: Targets) -> Array:
-        pairs = [(member, member._read(documents)) for member in self._members()]
-        own = (read for _, read in pairs)
-        self._adopt(self._learn_each(lambda member: member._learn(next(own), targets)))
+        members = self._members()
+        pairs = [(member, member._read(documents)) for member in members]
+        self._adopt(self._join(members, [m._learn(read, targets) for m, read in pairs]))
         corpus = self._read(documents)
 
         def held_out(_: Any, train: Array, test: Array) -> Array:

@@ -21,7 +21,7 @@ from sklearn_emolex.learners._targets import RATINGS, Targets, emotion_table, re
 from sklearn_emolex.lexicon._decision import Decision
 from sklearn_emolex.lexicon._explanation import Explanation
 from sklearn_emolex.lexicon._lexicon import Lexicon
-from sklearn_emolex.lexicon._spotting import FEATURES, Spotter, lend_spotter
+from sklearn_emolex.lexicon._spotting import FEATURES, Spotter, lend_spotter, prepare
 from sklearn_emolex.text._analyzer import Batch
 from sklearn_emolex.text._corpus import Corpus
 from sklearn_emolex.text._documents import Documents, as_documents, column_names
@@ -84,6 +84,8 @@ class LexiconEstimator(ClassifierMixin, TransformerMixin, DataclassEstimator):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn from documents ``X`` and their emotions ``y``."""
         self._fit(X, y, sample_weight, transform=False)
+        if (lexicon := vars(self).get("lexicon_")) is not None:
+            prepare(lexicon)
         return self
 
     def fit_transform(self, X: Any, y: Any = None, sample_weight: Any = None) -> Array:
@@ -162,7 +164,7 @@ class LexiconEstimator(ClassifierMixin, TransformerMixin, DataclassEstimator):
             return float(sklearn.metrics.accuracy_score(*pair, sample_weight=sample_weight))
         targets = read_targets(table, len(scores), sample_weight, RATINGS)
         rated = targets.dense.any(axis=1)
-        ranks = reciprocal_ranks(targets.dense[rated], scores[rated])
+        ranks = reciprocal_ranks(targets.dense[rated], decision.sunk(scores)[rated])
         return float(np.average(ranks, weights=targets.weights[rated]))
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:

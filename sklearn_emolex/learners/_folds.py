@@ -18,13 +18,14 @@ def folds(cv: Any, targets: Targets, groups: Any = None) -> list[tuple[Array, Ar
     order. Unlike ``StratifiedKFold``, that takes ratings, and classes of one row.
     """
     strata = targets.dense.argmax(axis=1)
+    cv = 5 if cv is None else cv
     if groups is not None and isinstance(cv, Integral):
         cv = sklearn.model_selection.StratifiedGroupKFold(cv)
-    if cv is not None and not isinstance(cv, Integral):
+    if not isinstance(cv, Integral):
         splitter = sklearn.model_selection.check_cv(cv)
         splits = splitter.split(np.zeros((len(strata), 1)), strata, groups)
         return [(np.asarray(train), np.asarray(test)) for train, test in splits]
-    n = min(check_scalar(5 if cv is None else cv, "cv", Integral, min_val=2), len(strata))
+    n = min(check_scalar(cv, "cv", Integral, min_val=2), len(strata))
     order = np.random.default_rng(0).permutation(len(strata))
     order = order[np.argsort(strata[order], kind="stable")]
     dealt = np.empty(len(strata), np.intp)

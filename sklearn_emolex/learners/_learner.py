@@ -15,7 +15,7 @@ from sklearn_emolex.learners._targets import Targets
 from sklearn_emolex.lexicon._decision import share_for
 from sklearn_emolex.lexicon._lexicon import Lexicon
 from sklearn_emolex.lexicon._ranking import Cutoff, check_selection
-from sklearn_emolex.lexicon._spotting import Spotter, lend_spotter
+from sklearn_emolex.lexicon._spotting import Spotter
 from sklearn_emolex.text._corpus import Corpus
 from sklearn_emolex.text._documents import Documents, as_documents
 from sklearn_emolex.text._settings import TextSettings
@@ -75,8 +75,7 @@ class LexiconLearner(LexiconEstimator):
         if transform:
             return self._learn_out_of_fold(documents, targets)
         self._adopt(self._learn_texts(documents, targets))
-        with lend_spotter(self.lexicon_):  # builds the index that predictions need
-            return None
+        return None
 
     def _learn_out_of_fold(self, documents: Documents, targets: Targets) -> Array:
         corpus = self._read(documents)

@@ -17,6 +17,7 @@ from sklearn_emolex.lexicon._decision import SHARE, Decision, label_array
 from sklearn_emolex.text._documents import column_names, is_missing, to_list
 
 LABELS, INDICATORS, RATINGS = "labels", "indicators", "ratings"
+_ROWS = (list, tuple, set, np.ndarray)
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ def read_targets(
     y = y.toarray() if sparse.issparse(y) else y
     if len(getattr(y, "shape", ())) > 1 or not hasattr(y, "__len__"):
         y = np.asarray(y if hasattr(y, "__array__") else list(y))
-    elif (y := to_list(y)) and isinstance(y[0], list | tuple | set | np.ndarray):
+    elif isinstance(y, list | tuple) and y and isinstance(y[0], _ROWS):
         y = np.array(y, dtype=object)
     if len(y) != size:
         raise ValueError(
@@ -131,14 +132,16 @@ def read_targets(
     return Targets(kind, emotions, matrix, _read_weights(sample_weight, size))
 
 
-def emotion_table(y: Any, emotions: Sequence[Any], size: int) -> Array:
+def emotion_table(
+    y: Any, emotions: Sequence[Any], size: int, *, unseen: bool = False
+) -> Array:
     """Return ``y`` with a column for each of ``emotions``, matched by name if it can be.
 
-    Labels that are none of them get further columns, as a fold may lack a rare one.
+    With ``unseen``, other labels get further columns: a fold may lack a rare one.
     """
     targets, numbered = read_targets(y, size), tuple(range(len(emotions)))
     known = [emotion in emotions for emotion in targets.emotions]
-    matched = any(known)
+    matched = any(known) if unseen else all(known)
     if targets.kind != LABELS:
         matched = len(known) == len(emotions)
         by_name = column_names(y) is not None and all(known)
@@ -151,6 +154,8 @@ def emotion_table(y: Any, emotions: Sequence[Any], size: int) -> Array:
             f"{list(emotions)}."
         )
     columns = list(dict.fromkeys([*emotions, *targets.emotions]))
+    if more := columns[len(emotions) :]:
+        warnings.warn(f"The estimator never saw the labels {more} of y.", stacklevel=2)
     table = np.zeros((size, len(columns)))
     table[:, list(map(columns.index, targets.emotions))] = targets.dense
     return table
@@ -162,7 +167,7 @@ def splittable(y: Any, targets: Targets) -> Any:
         return label_array(targets.emotions)[targets.matrix.indices]
     if sparse.issparse(y):
         return y.toarray()
-    return y if len(getattr(y, "shape", ())) == 2 else np.array(to_list(y))
+    return y if len(getattr(y, "shape", ())) == 2 else np.asarray(y)
 
 
 def _read_labels(y: Any, classes: Any) -> tuple[tuple[Any, ...], sparse.csr_matrix]:
@@ -202,7 +207,8 @@ def _read_labels(y: Any, classes: Any) -> tuple[tuple[Any, ...], sparse.csr_matr
 
 _SEVERAL = (
     "A y with several labels per document must be numbers, with one column per emotion. "
-    "sklearn.preprocessing.MultiLabelBinarizer turns lists of labels into that."
+    "sklearn.preprocessing.MultiLabelBinarizer turns lists of labels into that, and "
+    "numpy.stack a column of such rows."
 )
 
 

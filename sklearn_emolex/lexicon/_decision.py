@@ -68,7 +68,7 @@ class Decision:
 
     def winners(self, scores: Array) -> Array:
         """Return each document's best class, as an index."""
-        return c.choose(self._sunk(scores), self._order, self._fallback)
+        return c.choose(self.sunk(scores), self._order, self._fallback)
 
     def predict(self, scores: Array) -> Array:
         """Return labels, or label indicators."""
@@ -79,7 +79,7 @@ class Decision:
     def margins(self, scores: Array) -> Array:
         """Return a value per class whose order and sign give the predictions."""
         rows, winners = np.arange(len(scores)), self.winners(scores)
-        margins = self._sunk(scores).copy()
+        margins = self.sunk(scores).copy()
         if self.multilabel:
             margins -= self.share * np.maximum(scores.max(axis=1, keepdims=True), 0)
             forced = margins[rows, winners] <= 0
@@ -107,7 +107,7 @@ class Decision:
     def probabilities(self, scores: Array) -> Array:
         """Return each emotion's probability."""
         assert self.temperature is not None
-        odds = scores / self.temperature
+        odds = self.sunk(scores) / self.temperature
         if self.multilabel:
             return np.asarray(expit(odds + np.array(self.offsets)))
         chances = np.zeros((len(scores), len(self.classes)))
@@ -133,7 +133,7 @@ class Decision:
             self, emotions=emotions, priors=priors, offsets=offsets, fallback=fallback
         )
 
-    def _sunk(self, scores: Array) -> Array:
+    def sunk(self, scores: Array) -> Array:
         """Keep the 0 of an emotion that had no documents from beating negative scores."""
         if not self.priors or all(self.priors):
             return scores

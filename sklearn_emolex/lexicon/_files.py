@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sklearn_emolex.lexicon._decision import Decision
+from sklearn_emolex.lexicon._decision import Decision, share_for
 from sklearn_emolex.lexicon._editing import name_rows, with_marks
 from sklearn_emolex.lexicon._entries import normal_forms
 from sklearn_emolex.lexicon._json_files import read_json, write_json
@@ -53,6 +53,7 @@ def save(lexicon: "Lexicon", path: Path, format: str | None) -> None:
         return write_json(path, lexicon)
     assert lexicon.settings is not None
     plain = with_marks(TextSettings(), lexicon.terms)
+    rule = Decision(lexicon.emotions, share=share_for(lexicon.weights))
     parts = {
         "text settings (pass vectorizer= to load)": lexicon.settings.matching()
         != plain.matching(),
@@ -62,7 +63,7 @@ def save(lexicon: "Lexicon", path: Path, format: str | None) -> None:
         "back-off for unseen words": lexicon.backoff is not None,
         "length normalisation": lexicon.normalize,
         "rule that repeats count once": not lexicon.count_repeats,
-        "fallback and decision rule": lexicon.decision != Decision(lexicon.emotions),
+        "fallback and decision rule": lexicon.decision != rule,
         "type of the labels": not all(isinstance(e, str) for e in lexicon.emotions),
         "notes": bool(lexicon.notes),
     }
@@ -100,8 +101,7 @@ def load(
                 check_compatible(vectorizer, lexicon.require_settings("be loaded"))
             return lexicon
         entries, emotions, weights, heading = read_table(path, format, encoding)
-        decision = Decision(tuple(emotions))
-        raw = cls(terms=tuple(entries), weights=weights, decision=decision, settings=None)
+        raw = cls._of_table(entries, emotions, weights)
         settings = replace(settings, stemmer=stemmer or settings.stemmer)
         if heading not in (STEM, VERBATIM):
             return name_rows(raw, entries, settings)

@@ -15,7 +15,7 @@ from sklearn_emolex._compiled import Array
 from sklearn_emolex._extras import require
 from sklearn_emolex.lexicon import _editing, _ranking
 from sklearn_emolex.lexicon._backoff import Backoff
-from sklearn_emolex.lexicon._decision import Decision
+from sklearn_emolex.lexicon._decision import Decision, share_for
 from sklearn_emolex.lexicon._entries import normal_forms, normalise
 from sklearn_emolex.lexicon._files import load, save
 from sklearn_emolex.lexicon._html import lexicon_html
@@ -126,16 +126,16 @@ class Lexicon:
         if not all(isinstance(row, Mapping) for row in entries.values()):
             raise TypeError('Entries must look like {"glad": {"joy": 1.0}}.')
         emotions = sorted({emotion for row in entries.values() for emotion in row})
-        weights = [
-            [row.get(emotion, 0) for emotion in emotions] for row in entries.values()
-        ]
-        raw = cls(
-            terms=tuple(entries),
-            weights=np.array(weights, float),
-            decision=Decision(tuple(emotions)),
-            settings=None,
-        )
+        rows = [[row.get(emotion, 0) for emotion in emotions] for row in entries.values()]
+        raw = cls._of_table(list(entries), emotions, np.array(rows, float))
         return _editing.name_rows(raw, raw.terms, resolve(vectorizer))
+
+    @classmethod
+    def _of_table(
+        cls, entries: list[str], emotions: list[Any], weights: Array
+    ) -> "Lexicon":
+        decision = Decision(tuple(emotions), share=share_for(weights))
+        return cls(terms=tuple(entries), weights=weights, decision=decision, settings=None)
 
     @classmethod
     def load(

@@ -41,8 +41,8 @@ class Spotter(Analyzer):
         self._weights, self._size = lexicon.weights, len(lexicon)
         self._weighted = c.weighted_rows(lexicon.weights)
         self._dominant = np.zeros((0, len(lexicon.emotions)))
-        if self._backoff:  # so that the first unseen word waits for neither
-            self._weights, _ = grown(self._weights, self._size + 1), self._backoff.table
+        if self._backoff:  # or the first unseen word would wait for this copy
+            self._weights = grown(self._weights, self._size + 1)
 
     def score(self, batch: Batch, features: str = "sum", neutral: bool = False) -> Array:
         """Return the scores of a batch of texts."""
@@ -178,6 +178,12 @@ def lend_spotter(lexicon: "Lexicon") -> Iterator[Spotter]:
     spotter = pool.take() or Spotter(lexicon)
     yield spotter
     pool.give(spotter)
+
+
+def prepare(lexicon: "Lexicon") -> None:
+    """Build the indexes that the first prediction would otherwise wait for."""
+    with lend_spotter(lexicon):
+        _ = lexicon.backoff and lexicon.backoff.table
 
 
 def _character_spans(batch: Batch) -> Array:

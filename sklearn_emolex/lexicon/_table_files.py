@@ -41,6 +41,7 @@ _EMOTION = {"emotion", "label", "category", "affectcategory"}
 _WEIGHT = {"weight", "score", "value", "association", "intensity"}
 _DETAILS = {"", "(documents)", "(neutral)"}  # as Lexicon.to_frame adds them
 _INDEX = {"id", "index", "#"}
+_BROKEN_TERM = re.compile(r'(?m)^"[^"\t\n,;|]+(\n[^"\t\n,;|]*){1,3}"(?=[\t,;|])')
 _Row = tuple[int, list[str]]  # a line's number and its cells
 
 
@@ -79,7 +80,8 @@ def read_table(path: Path, format: str, encoding: str) -> Table:
     layout = LAYOUTS[format]
     if layout == "folder":
         return _read_folder(path, encoding)
-    rows, width = _split(path.read_text(encoding).split("\n"))
+    text = _BROKEN_TERM.sub(_on_its_last_line, path.read_text(encoding))
+    rows, width = _split(text.split("\n"))
     rows, width = _arranged(rows, width)
     # Titles and prose above the table have fewer cells than it has.
     start = next(i for i, (_, cells) in enumerate(rows) if len(cells) == width)
@@ -98,6 +100,10 @@ def read_table(path: Path, format: str, encoding: str) -> Table:
     return table
 
 
+def _on_its_last_line(term: re.Match[str]) -> str:
+    return "\n" * term[0].count("\n") + term[0].replace("\n", " ")
+
+
 def _cells(line: str, separator: str) -> list[str]:
     cells = line.split(separator)
     if '"' in line:  # a line at a time, so that a stray quote in prose swallows nothing
@@ -110,7 +116,7 @@ def _cells(line: str, separator: str) -> list[str]:
 
 def _split(lines: list[str]) -> tuple[list[_Row], int]:
     """Return the rows that are not empty, and the width of the table."""
-    numbered = [(n, line) for n, line in enumerate(lines, 1) if line.strip(' \t,;|"')]
+    numbered = [(n, line) for n, line in enumerate(lines, 1) if line.strip(' \t,;|"`')]
 
     def weighted(separator: str) -> list[list[str]]:
         sample = (_cells(line, separator) for _, line in numbered[-200:])

@@ -146,7 +146,6 @@ def _join(documents: Documents) -> list[str]:
 
 
 def _baseline(name: str, kind: str, preparation: Any) -> Any:
-
     rated = kind == RATINGS
     if name == "naive_bayes":
         features, model = CountVectorizer(), ComplementNB()

@@ -62,8 +62,8 @@ def term_stability(
     pandas = require("pandas", "pandas")
     check_scalar(n_resamples, "n_resamples", Integral, min_val=1)
     texts, random = require_documents(X), check_random_state(random_state)
-    inner = getattr(learner, "lexicon", None)  # a classifier's
-    if not isinstance(learner if inner is None else inner, LexiconEstimator):
+    parts = learner, getattr(learner, "lexicon", None)  # a classifier's learner too
+    if not all(part is None or isinstance(part, LexiconEstimator) for part in parts):
         raise ValueError(
             "term_stability needs a learner, not a ready lexicon, a frozen learner or a "
             "pipeline. Give text settings as the learner's vectorizer."

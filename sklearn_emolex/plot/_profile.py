@@ -84,8 +84,7 @@ class EmotionProfileDisplay:
             read_targets(y_pred, len(y_pred)).emotions if emotions is None else emotions
         )
         counts = np.zeros((len(names), len(emotions)))
-        table = emotion_table(y_pred, emotions, len(y_pred))
-        np.add.at(counts, codes, table[:, : len(emotions)])
+        np.add.at(counts, codes, emotion_table(y_pred, emotions, len(y_pred)))
         return cls(
             counts=counts,
             sizes=np.bincount(codes),
@@ -155,14 +154,16 @@ class EmotionProfileDisplay:
 
 def _read_groups(groups: Any, size: int) -> tuple[tuple[Any, ...], list[int]]:
     """Return the groups in order, and each document's place among them."""
-    if len(getattr(groups, "shape", ())) > 1 or len(groups) != size:
-        raise ValueError(f"groups must be one column, with {size} rows.")
-    members = to_list(groups)
+    members = to_list(groups) if len(getattr(groups, "shape", ())) < 2 else []
+    if len(members) != size:
+        raise ValueError(f"groups must be a list or a series, with {size} rows.")
     if missing := [row for row, group in enumerate(members) if is_missing(group)]:
         raise ValueError(f"The group in row {missing[0]} is missing.")
     present = set(members)
     kind: Any = getattr(groups, "dtype", None)
-    order = kind.categories if getattr(kind, "ordered", False) else sorted(present)
+    ordered = getattr(kind, "ordered", False)
+    key = str if any(isinstance(group, str) for group in present) else None
+    order = kind.categories if ordered else sorted(present, key=key)
     names = tuple(group for group in order if group in present)
     places = {group: i for i, group in enumerate(names)}
     return names, [places[group] for group in members]

@@ -147,6 +147,8 @@ class Analyzer:
             raise ValueError(f"The concept entry {phrases[i]!r} holds no word.")
         words = tokens.units >> c.ROLE_BITS
         names = self.spell(tokens.units, tokens.bounds[: len(concepts) + 1])
+        if "" in names:  # a link or a user's name
+            raise ValueError(f"The concept {phrases[names.index('')]!r} holds no word.")
         numbers = self.vocabulary.words.number(pack(names)).astype(np.int64)
         roles = [c.BREAKS * (" " in name) for name in names]
         meanings = (numbers << c.ROLE_BITS | roles) + 1

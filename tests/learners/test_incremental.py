@@ -101,6 +101,7 @@ def test_a_class_with_no_documents_is_never_predicted():
     assert (plain.transform(new) < 0).all()
     assert_array_equal(model.predict(new), plain.predict(new))
     assert set(model.rank(new)[:, -1]) == {"awe"}
+    assert lib.metrics.mrr_scorer(model, new, model.predict(new)) == 1
 
 
 def test_merge_adds_counts_and_refuses_other_columns():

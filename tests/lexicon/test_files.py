@@ -240,3 +240,16 @@ def test_wordnet_affect(tmp_path):
     lexicon = Lexicon.load(tmp_path, format="wordnet-affect")
     assert lexicon.terms == ("fury", "fed up", "cross", "glad")
     assert lexicon["fed up"] == {"anger": 1, "joy": 0}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '```csv\nterm,anger,joy\n"fed\nup",2,0\nglad,0,1\n```\n',
+        '"fed\nup"\tanger\t2\nglad\tjoy\t1\n```\n',
+    ],
+)
+def test_a_line_break_in_a_term_and_a_markdown_fence(content):
+    Path("a.csv").write_text(content)
+    expected = Lexicon.from_dict({"fed up": {"anger": 2}, "glad": {"joy": 1}})
+    assert Lexicon.load("a.csv") == expected

@@ -4,7 +4,10 @@ from hypothesis import strategies as st
 
 from sklearn_emolex import KeywordSpottingClassifier, Lexicon
 from sklearn_emolex.text import _tables
+from sklearn_emolex.text._analyzer import Analyzer
+from sklearn_emolex.text._settings import TextSettings
 from sklearn_emolex.text._tables import PhraseTable, StringTable, pack
+from sklearn_emolex.text._vocabulary import Vocabulary
 
 words = st.lists(st.text("aж", max_size=14), max_size=60)
 
@@ -40,3 +43,10 @@ def test_a_token_spells_a_phrase_whatever_was_read_before():
     assert model.predict(["fed up", "a bus"]).tolist() == ["anger", "neutral"]
     tokens = [["fed up"], ["not", "fed up"], ["not_fed up"], ["a bus"]]
     assert model.predict(tokens).tolist() == ["anger", "joy", "joy", "neutral"]
+
+
+def test_a_term_without_spaces_matches_beside_one_that_loses_its_mark():
+    # Dividing gives the first term one more part, and the second one fewer.
+    terms = ["高兴", "a \u0301"]
+    analyzer = Analyzer(TextSettings(), Vocabulary.of_terms(terms))
+    assert next(analyzer.batches(["很高兴"])).columns.tolist() == [0]
