@@ -10,7 +10,6 @@ def require(module: str, extra: str) -> Any:
         return importlib.import_module(module)
     except ImportError as error:
         raise ImportError(
-            f"This feature needs {module}, which failed to import ({error}). From the "
-            f'sklearn-emolex folder, run: pip install ".[{extra}]"  (the extra is '
-            f"sklearn-emolex[{extra}])"
+            f"This feature needs {module}, which failed to import ({error}). Install "
+            f'sklearn-emolex[{extra}]; in a clone, run: pip install ".[{extra}]"'
         ) from error

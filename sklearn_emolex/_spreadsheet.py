@@ -21,11 +21,14 @@ def from_text(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 
+def any_case(name: str) -> str:
+    """Fold case. Turkish pairs its i's otherwise, so all four count as one."""
+    return name.casefold().replace("i\u0307", "i").replace("ı", "i")
+
+
 def label_key(label: str) -> str:
     """Return what the spellings of one label have in common."""
-    key = "".join(unicodedata.normalize("NFKC", label).split()).casefold().removesuffix(".")
-    # Turkish pairs its i's otherwise, so all four count as one.
-    key = key.replace("i\u0307", "i").replace("ı", "i")
+    key = any_case("".join(unicodedata.normalize("NFKC", label).split())).removesuffix(".")
     return repr(to_floats([key])[0]) if is_number(key) else key
 
 

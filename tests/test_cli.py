@@ -88,7 +88,8 @@ def test_score_keeps_every_row_and_column(source, target):
         KeywordSpottingClassifier(load_lexicon()),
     )
     assert found.iloc[:, :2].fillna("").to_numpy().tolist() == frame.to_numpy().tolist()
-    assert found["predicted"].tolist() == model.predict(texts).tolist()
+    labels = [model.predict([text])[0] if text else "" for text in texts]
+    assert found["predicted"].fillna("").tolist() == labels
     assert_allclose(found.filter(like="score_"), model.transform(texts), atol=1e-4)
     assert_allclose(found["coverage"], model.coverage(texts), atol=1e-3)
 
@@ -124,6 +125,22 @@ def test_a_single_column_keeps_its_commas_and_empty_texts():
 def test_a_table_pasted_from_markdown():
     Path("a.csv").write_text("```csv\nid,text\n1,glad\n```\n")
     assert "Wrote 1 row" in run("score a.csv -o b.csv").stderr
+
+
+def test_turkish_excel_files_in_and_out():
+    rows = ["Yanıt;Duygu", "çok, çok, çok mutlu;sevinç", "kızgın;öfke"]
+    Path("a.csv").write_bytes("\n".join(rows).encode("cp1254"))
+    error = run("score a.csv --encoding cp1254 -o b.csv", 1).stderr
+    assert "found 'Yanıt', 'Duygu'." in error
+    note = run("score a.csv --text YANIT --encoding cp1254 -o b.csv").stderr
+    assert "In 2, no word is a term of the ready English lexicon" in note
+    assert Path("b.csv").read_text("utf-8").startswith("\ufeffYanıt;Duygu;predicted")
+
+
+@pytest.mark.filterwarnings("default")
+def test_stray_labels_are_named():
+    Path("a.csv").write_text("text,label\n" + "glad,joy\nlivid,anger\n" * 30 + "mad,angr")
+    assert "one or two rows: 'angr'" in run("learn a.csv --method umm -o a.json").stderr
 
 
 def test_cells_are_copied_as_they_are():
@@ -178,6 +195,7 @@ def test_text_never_becomes_a_formula():
         ("a.csv", b"text,label\nglad,joy\ncaf\xe9,joy\n", "row 3: this is not utf-8"),
         ("a.csv", b"text,TEXT,text\na,b,c\n", "more than one column"),
         ("a.tsv", b'text\t"a\nglad\t5"\nsad\tb\n', "row 1: a cell starts with a quote"),
+        ("a.csv", b"Study,2020\ntext,label\na,joy\n", "If row 2 is the header"),
         ("a.csv", b"", "empty"),
         ("a.csv", b"id,type,label\n1,text,joy\n", "no column 'text'; found 'id'"),
         ("a.csv", b'"Q1" answer,text,label\n1,a,joy\n', "row 1: a cell starts"),

@@ -124,13 +124,16 @@ def test_compare_keeps_every_row_and_takes_tokens(sample):
     assert table.index.tolist()[1:] == ["UMMLexiconLearner() (2)", "naive_bayes"]
 
 
-def test_compare_keeps_groups_together(sample):
-    texts, y, groups = sample[0] * 3, list(sample[1]) * 3, list(range(120)) * 3
-    leaky, fair = (
-        compare(UMMLexiconLearner(), texts, y, baselines=[], cv=None, groups=g).score.item()
-        for g in (None, groups)
-    )
-    assert fair < 0.8 < leaky
+def test_compare_keeps_copies_and_groups_together(sample):
+    def score(texts, **options):
+        y = list(sample[1]) * 3
+        return compare(UMMLexiconLearner(), texts, y, baselines=[], **options).score.item()
+
+    edited = [f"{text} {'!' * k}" for k in range(3) for text in sample[0]]
+    fair = score(edited, cv=None, groups=list(range(120)) * 3)
+    assert score(sample[0] * 3) == fair < 0.8 < score(edited)
+    with pytest.raises(ValueError, match="too few groups"):
+        score(edited, groups=[1] * 360)
 
 
 def test_stability_refuses_a_lexicon_that_cannot_change(sample):

@@ -6,7 +6,13 @@ from scipy.stats import binomtest
 from sklearn.model_selection import validation_curve
 from sklearn.pipeline import make_pipeline
 
-from sklearn_emolex import Lexicon, TermVectorizer, UMMLexiconLearner, sweep
+from sklearn_emolex import (
+    KeywordSpottingClassifier,
+    Lexicon,
+    TermVectorizer,
+    UMMLexiconLearner,
+    sweep,
+)
 from sklearn_emolex.plot import EmotionProfileDisplay, ScoreCurveDisplay, TopTermsDisplay
 
 
@@ -94,7 +100,18 @@ def test_a_label_outside_the_emotions_is_refused():
         EmotionProfileDisplay.from_predictions(["joy", "Fear"], [1, 2], emotions=["joy"])
 
 
+@pytest.mark.parametrize("container", [list, pd.Series])
+def test_blank_texts_get_no_share_and_a_ready_lexicon_its_names(container):
+    lexicon = Lexicon.from_dict({"glad": {"joy": 1}, "eek": {"fear": 1}})
+    texts, groups = container(["glad", " ", "eek", ""]), container(["a", "a", "b", "c"])
+    display = EmotionProfileDisplay.from_estimator(
+        KeywordSpottingClassifier(lexicon), texts, groups
+    )
+    assert display.emotions == ["fear", "joy", "neutral"]
+    assert_allclose(display.shares_, [[0, 1, 0], [1, 0, 0]])
+
+
 def test_a_curve_needs_numbers(sample):
     results = sweep(UMMLexiconLearner(), {"cutoff": [0.1, ("joy", 3)]}, *sample)
-    with pytest.raises(ValueError, match="needs numbers"):
+    with pytest.raises(ValueError, match="needs two or more numbers"):
         ScoreCurveDisplay.from_results(results, param_name="cutoff")

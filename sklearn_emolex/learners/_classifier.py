@@ -219,6 +219,8 @@ class KeywordSpottingClassifier(LexiconEstimator):
             )
         if "lexicon_" not in state and (ready := self._ready()) is not None:
             return self._suited(ready, None, None)
+        if "lexicon_" not in state:
+            self._learner()  # a file's name in place of a lexicon is the likelier mistake
         return super()._lexicon()
 
     def _decision(self) -> Decision:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import chain, count
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ from sklearn.svm import LinearSVC, LinearSVR
 from sklearn_emolex._extras import require
 from sklearn_emolex._options import check_option
 from sklearn_emolex._work import progress
-from sklearn_emolex.learners._folds import folds
+from sklearn_emolex.learners._folds import can_learn, folds
 from sklearn_emolex.learners._targets import INDICATORS, RATINGS, read_targets, splittable
 from sklearn_emolex.metrics import mrr_scorer
 from sklearn_emolex.text._documents import Documents, as_documents, pack_documents
@@ -56,7 +57,8 @@ def compare(
     cv : int, splitter or list of splits, default=5
         A number gives shuffled, stratified folds.
     groups : array-like, default=None
-        Each document's author or source. With a number for ``cv``, no group is split.
+        Each document's author or source. With a number for ``cv``, no group is split;
+        by default, copies of one text are a group.
     scoring : str or callable, default=None
         By default macro-F1, or the mean reciprocal rank for ratings.
     n_jobs : int, default=None
@@ -105,7 +107,14 @@ def compare(
     if scoring is None:
         macro_f1 = make_scorer(f1_score, average="macro", zero_division=0, pos_label=None)
         scoring = mrr_scorer if targets.kind == RATINGS else macro_f1
+    if groups is None and preparation and (cv is None or isinstance(cv, Integral)):
+        groups = preparation(X)  # a copy in another fold would leak its label
     splits = folds(cv, targets, groups)
+    if not all(can_learn(targets[train]) for train, _ in splits):
+        raise ValueError(
+            "A fold would be left with under two emotions to learn from. There are too "
+            "few distinct texts, or too few groups."
+        )
 
     results = {}
     with progress(verbose, len(named), "Comparing", "estimators") as advance:

@@ -1,6 +1,7 @@
 """The emotions of groups of documents."""
 
 from collections.abc import Sequence
+from itertools import compress
 from numbers import Real
 from typing import Any, Self
 
@@ -59,11 +60,16 @@ class EmotionProfileDisplay:
 
     @classmethod
     def from_estimator(cls, estimator: Any, X: Any, groups: Any, **options: Any) -> Self:
-        """Plot the predictions for ``X``, with the options of :meth:`from_predictions`."""
-        predicted = estimator.predict(X)
+        """Plot the predictions for ``X``, with the options of :meth:`from_predictions`.
+
+        Blank texts are left out, or a group's missing answers would count as an emotion.
+        """
+        texts = to_list(X) if len(getattr(X, "shape", ())) < 2 else []
+        if counted := [not isinstance(text, str) or bool(text.strip()) for text in texts]:
+            options.setdefault("counted", counted)
         if hasattr(estimator, "classes_"):
             options.setdefault("emotions", estimator.classes_.tolist())
-        return cls.from_predictions(predicted, groups, **options)
+        return cls.from_predictions(estimator.predict(X), groups, **options)
 
     @classmethod
     def from_predictions(
@@ -72,23 +78,29 @@ class EmotionProfileDisplay:
         groups: Any,
         *,
         emotions: Sequence[Any] | None = None,
+        counted: Any = None,
         confidence: float = 0.95,
         ax: Any = None,
     ) -> Self:
         """Plot labels or label indicators, given each document's group.
 
         Groups are sorted, or follow the order of an ordered pandas categorical.
+        ``counted`` is a mask of the documents to count, by default all.
         """
         names, codes = _read_groups(groups, len(y_pred))
         emotions = list(
             read_targets(y_pred, len(y_pred)).emotions if emotions is None else emotions
         )
         counts = np.zeros((len(names), len(emotions)))
-        np.add.at(counts, codes, emotion_table(y_pred, emotions, len(y_pred)))
+        mask = np.ones(len(codes)) if counted is None else np.asarray(counted, bool)
+        np.add.at(
+            counts, codes, emotion_table(y_pred, emotions, len(codes)) * mask[:, None]
+        )
+        sizes = np.bincount(codes, mask)
         return cls(
-            counts=counts,
-            sizes=np.bincount(codes),
-            groups=names,
+            counts=counts[sizes > 0],
+            sizes=sizes[sizes > 0],
+            groups=tuple(compress(names, sizes)),
             emotions=emotions,
             confidence=confidence,
         ).plot(ax=ax)

@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.model_selection import ValidationCurveDisplay
 
 from sklearn_emolex._extras import require
+from sklearn_emolex.learners._counting import CountingLearner
 from sklearn_emolex.model_selection._sweep import sweep
 
 _NAMES = {"mixture_weight": "mixture weight λ", "top_n": "terms per emotion"}
@@ -45,6 +46,11 @@ class ScoreCurveDisplay(ValidationCurveDisplay):
         ax: Any = None,
     ) -> Self:
         """Sweep one parameter of a count-based learner, and plot the scores."""
+        if not isinstance(estimator, CountingLearner):
+            raise TypeError(
+                "from_estimator takes a UMM, MI, PMI or WED learner. For any other, pass a "
+                "search's cv_results_ to from_results."
+            )
         results = sweep(estimator, {param_name: param_range}, X, y, cv=cv, scoring=scoring)
         name = scoring.replace("_", " ") if isinstance(scoring, str) else "score"
         return cls.from_results(results, param_name=param_name, score_name=name, ax=ax)
@@ -65,8 +71,10 @@ class ScoreCurveDisplay(ValidationCurveDisplay):
         for i in np.argsort(results["rank_test_score"], kind="stable"):
             best.setdefault(results["params"][i].get(param_name), i)
         values = [value for value in best if value is not None]
-        if not values or not all(isinstance(value, Real) for value in values):
-            raise ValueError(f"A curve needs numbers for {param_name!r}; got {values}.")
+        if len(values) < 2 or not all(isinstance(value, Real) for value in values):
+            raise ValueError(
+                f"A curve needs two or more numbers for {param_name!r}; got {values}."
+            )
         values.sort()
         keys = [
             key for key in results if key.startswith("split") and key.endswith("test_score")

@@ -79,7 +79,11 @@ class TopTermsDisplay:
                 layout="constrained",
             )
             ax = [figure.add_subplot(rows, columns, k + 1) for k in range(size)]
-            figure.supxlabel("weight (terms in order of evidence)", fontsize="medium")
+            for axes in ax[1:]:
+                axes.sharex(ax[0])
+            figure.supxlabel(
+                "weight (a term seen more often ranks higher)", fontsize="medium"
+            )
         self.ax_ = np.ravel(ax)
         if len(self.ax_) < size:
             raise ValueError(f"ax must hold an axes for each of the {size} emotions.")

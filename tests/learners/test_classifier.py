@@ -182,3 +182,8 @@ def test_scikit_learns_scorers_take_a_ready_lexicon_with_no_fit():
     model = KeywordSpottingClassifier(Lexicon.from_dict({"glad": {"joy": 1}}))
     assert model.classes_.tolist() == ["joy", "neutral"]
     assert get_scorer("accuracy")(model, ["glad", "a bus"], ["joy", "joy"]) == 0.5
+
+
+def test_a_files_name_in_place_of_a_lexicon_is_explained():
+    with pytest.raises(TypeError, match=r"Lexicon\.load"):
+        KeywordSpottingClassifier("mine.json").predict(["glad"])

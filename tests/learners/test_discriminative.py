@@ -118,3 +118,9 @@ def test_multilabel_on_a_real_corpus(corpus):
     texts, y = corpus("xed_fi", "test")
     assert f1_score(y, model.predict(texts), average="macro") > 0.42
     assert_allclose(model.predict_proba(texts).mean(axis=0), y.mean(), atol=0.03)
+
+
+def test_a_short_list_names_the_words_that_its_fragments_would_hide(corpus):
+    lexicon = DiscriminativeLexiconLearner(top_n=20).fit(*corpus("isear")).lexicon_
+    assert "angry" in lexicon.top_terms("anger", 3)
+    assert "fear" in lexicon.top_terms("fear", 3)

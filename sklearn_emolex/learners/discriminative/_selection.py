@@ -8,6 +8,8 @@ from sklearn_emolex.learners.discriminative._problem import Problem
 from sklearn_emolex.learners.discriminative._solver import Solution
 from sklearn_emolex.lexicon._ranking import Cutoff, cutoff_weight, selected
 
+_LEADING = 10  # terms per emotion; more would cost accuracy in a short list
+
 
 def fit_selected(
     problem: Problem, emotions: tuple[Any, ...], top_n: int | None, cutoff: Cutoff
@@ -29,7 +31,11 @@ def fit_selected(
         # Pruning in steps lets the survivors take over from those that go.
         for slack in (16, 4, 2, 1):
             strengths = found.parts * spread
-            allowed = selected(found.parts, strengths, emotions, slack * top_n, None) > 0
+            # Fragments would stand in for the very words that a reader looks for first.
+            whole = found.weights * spread[: problem.n_terms]
+            leading = selected(whole, whole, emotions, min(_LEADING, -(-top_n // 2)), None)
+            strengths[: problem.n_terms][leading > 0] = np.inf
+            allowed = selected(strengths, strengths, emotions, slack * top_n, None) > 0
             if slack > 1:
                 found = problem.solve(allowed)
     while True:
