@@ -52,8 +52,7 @@ def core(_):
         train, new = make_corpus(size), make_corpus(size, seed=1)[0]
         words = CountVectorizer().fit(train[0]).vocabulary_
         print(f"{size:,} documents, {len(words):,} words")
-        threads = {"UMM, n_jobs=2": lib.UMMLexiconLearner(n_jobs=2)}
-        show(_race(LEARNERS | threads, train, new), 3)
+        show(_race(LEARNERS, train, new), 3)
         theirs, ours = (
             _median(v.fit_transform, train[0])
             for v in (CountVectorizer(), lib.TermVectorizer())
@@ -122,6 +121,19 @@ def default(_):
         if size < MILLION:  # its text is prepared beforehand, and that is not timed
             fasttext = common.FastText().fit(*train)
             rows[size]["fastText"] = timed(fasttext.model.predict, fasttext.prepare(new))
+    show(rows, 2)
+
+
+def threads(_):
+    """Predict four million documents with one thread, and with two."""
+    new = [text for seed in range(1, 5) for text in make_corpus(MILLION, seed=seed)[0]]
+    models = {"UMM": LEARNERS["UMM"], "default": lib.KeywordSpottingClassifier()}
+    train, rows = make_corpus(100_000), {}
+    for name, model in models.items():
+        rows[name] = {
+            n: _fit_and_predict(clone(model).set_params(n_jobs=n), train, new)[1]
+            for n in (1, 2)
+        }
     show(rows, 2)
 
 
@@ -237,5 +249,6 @@ if __name__ == "__main__":
     for model in (*LEARNERS.values(), lib.KeywordSpottingClassifier()):  # compile first
         model.fit(*make_corpus(200)).predict(["unseen"])
     common.run(
-        __doc__, [core, enriched, shapes, default, single, operations, start, search]
+        __doc__,
+        [core, enriched, shapes, default, threads, single, operations, start, search],
     )
