@@ -217,9 +217,9 @@ class KeywordSpottingClassifier(LexiconEstimator):
                 "This classifier was fitted on scores, so it has no lexicon to read texts "
                 "with. Use the step before it."
             )
-        if "lexicon_" not in state and (ready := self._ready()) is not None:
-            return self._suited(ready, None, None)
         if "lexicon_" not in state:
+            if (ready := self._ready()) is not None:
+                return self._suited(ready, None, None)
             self._learner()  # a file's name in place of a lexicon is the likelier mistake
         return super()._lexicon()
 

@@ -157,15 +157,15 @@ class LexiconEstimator(ClassifierMixin, TransformerMixin, DataclassEstimator):
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the accuracy or, for ratings, the mean reciprocal rank."""
         decision, scores = self._decision(), self._scores(X)
-        labelled = np.ndim(y) < 2 or np.shape(y)[1] == 1
-        table = y if labelled else emotion_table(y, decision.emotions, len(scores))
-        if labelled or decision.multilabel:
-            pair = y if labelled else table > 0, decision.predict(scores)
-            return float(sklearn.metrics.accuracy_score(*pair, sample_weight=sample_weight))
-        targets = read_targets(table, len(scores), sample_weight, RATINGS)
-        rated = targets.dense.any(axis=1)
-        ranks = reciprocal_ranks(targets.dense[rated], decision.sunk(scores)[rated])
-        return float(np.average(ranks, weights=targets.weights[rated]))
+        if np.ndim(y) > 1 and np.shape(y)[1] != 1:
+            y = emotion_table(y, decision.emotions, len(scores))
+            if not decision.multilabel:
+                return _mean_reciprocal_rank(y, decision.sunk(scores), sample_weight)
+            y = y > 0
+        predicted = decision.predict(scores)
+        return float(
+            sklearn.metrics.accuracy_score(y, predicted, sample_weight=sample_weight)
+        )
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """Return the name of each column of :meth:`transform`."""
@@ -293,3 +293,10 @@ class LexiconEstimator(ClassifierMixin, TransformerMixin, DataclassEstimator):
         if not size and classes is None:
             raise ValueError("X holds no documents.")
         return read_targets(y, size, sample_weight, self.target, classes)
+
+
+def _mean_reciprocal_rank(ratings: Array, scores: Array, sample_weight: Any) -> float:
+    targets = read_targets(ratings, len(scores), sample_weight, RATINGS)
+    rated = targets.dense.any(axis=1)
+    ranks = reciprocal_ranks(targets.dense[rated], scores[rated])
+    return float(np.average(ranks, weights=targets.weights[rated]))

@@ -61,6 +61,6 @@ class Backoff:
         """Return the weights of packed words."""
         rows = find_fragments(words, self.sizes, self.table, add=False)
         weights = add_up(*rows, self.weights)[0]
-        if np.count_nonzero(negated):
+        if np.count_nonzero(negated):  # seldom, and indexing is slow for one document
             weights[negated > 0] *= self.negated
         return weights

@@ -68,16 +68,20 @@ def term_stability(
             "term_stability needs a learner, not a ready lexicon, a frozen learner or a "
             "pipeline. Give text settings as the learner's vectorizer."
         )
-    lexicon = clone(learner).fit(texts, y).lexicon_
-    assert lexicon.document_counts is not None
+
+    def learn(weights: Any) -> Any:
+        model = clone(learner)
+        model._fit(texts, y, weights, transform=False)  # fit would index it, to predict
+        return model.lexicon_
+
+    lexicon = learn(None)
     strata = read_targets(y, len(texts)).dense.argmax(axis=1)
     members = [np.flatnonzero(strata == k) for k in np.unique(strata)]
     stays: Counter[tuple[Any, str]] = Counter()
     with progress(verbose, n_resamples, "Resampling", "fits") as advance:
         for _ in range(n_resamples):
             drawn = np.concatenate([random.choice(rows, len(rows)) for rows in members])
-            weights = np.bincount(drawn, minlength=len(texts))
-            refit = clone(learner).fit(texts, y, sample_weight=weights).lexicon_
+            refit = learn(np.bincount(drawn, minlength=len(texts)))
             stays.update(
                 (e, term) for e in refit.emotions for term in refit.top_terms(e, n)
             )

@@ -74,14 +74,14 @@ def sweep(
     grid = list(ParameterGrid(param_grid))
     candidates = _candidates(learner, grid)
     first = candidates[0]
+    if not (scoring is None or isinstance(scoring, str) or callable(scoring)):
+        raise ValueError(f"sweep takes one scorer; got {scoring!r}.")
+    scorer = check_scoring(first, scoring)
     documents = as_documents(X)
     corpus = first._matrix(X, reset=True) if documents is None else first._read(documents)
     targets = first._targets(y, corpus.matrix.shape[0], None)
     y = splittable(y, targets)
     splits = list(check_cv(cv, y, classifier=True).split(corpus.matrix, y, groups))
-    if not (scoring is None or isinstance(scoring, str) or callable(scoring)):
-        raise ValueError(f"sweep takes one scorer; got {scoring!r}.")
-    scorer = check_scoring(first, scoring)
 
     scores = np.empty((len(grid), len(splits)))
     with progress(verbose, scores.size, "Sweeping", "fits") as advance:
