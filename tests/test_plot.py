@@ -100,10 +100,11 @@ def test_a_label_outside_the_emotions_is_refused():
         EmotionProfileDisplay.from_predictions(["joy", "Fear"], [1, 2], emotions=["joy"])
 
 
-@pytest.mark.parametrize("container", [list, pd.Series])
+@pytest.mark.parametrize("container", [list, pd.Series, pd.DataFrame])
 def test_blank_texts_get_no_share_and_a_ready_lexicon_its_names(container):
     lexicon = Lexicon.from_dict({"glad": {"joy": 1}, "eek": {"fear": 1}})
-    texts, groups = container(["glad", " ", "eek", ""]), container(["a", "a", "b", "c"])
+    texts, groups = container(["glad", " ", "eek", ""]), list("aabc")
+    groups = pd.Series(groups) if container is pd.Series else groups
     display = EmotionProfileDisplay.from_estimator(
         KeywordSpottingClassifier(lexicon), texts, groups
     )

@@ -13,7 +13,7 @@ from sklearn_emolex._compiled import Array
 from sklearn_emolex._extras import require
 from sklearn_emolex.learners._targets import emotion_table, read_targets
 from sklearn_emolex.plot._labels import drawable
-from sklearn_emolex.text._documents import is_missing, to_list
+from sklearn_emolex.text._documents import as_documents, is_missing, to_list
 
 
 class EmotionProfileDisplay:
@@ -64,8 +64,9 @@ class EmotionProfileDisplay:
 
         Blank texts are left out, or a group's missing answers would count as an emotion.
         """
-        texts = to_list(X) if len(getattr(X, "shape", ())) < 2 else []
-        if counted := [not isinstance(text, str) or bool(text.strip()) for text in texts]:
+        one_column = getattr(X, "shape", ())[1:] in ((), (1,))  # a pipeline may take more
+        if one_column and (texts := as_documents(X)):
+            counted = [not isinstance(text, str) or bool(text.strip()) for text in texts]
             options.setdefault("counted", counted)
         if hasattr(estimator, "classes_"):
             options.setdefault("emotions", estimator.classes_.tolist())
