@@ -256,3 +256,13 @@ def test_explain_show_and_compare(sample):
         "random_forest",
         "naive_bayes",
     ]
+
+
+def test_the_readmes_commands(sample):
+    frame = pd.DataFrame({"text": sample[0], "label": sample[1]})
+    frame.to_excel("answers.xlsx", index=False)
+    frame[["text"]].to_csv("new.csv", index=False)
+    for line in (Path(__file__).parents[1] / "README.md").read_text("utf-8").splitlines():
+        if line.startswith("emolex "):
+            run(line.removeprefix("emolex "))
+    assert (pd.read_csv("scored.csv")["predicted"] == frame["label"]).mean() > 0.9
