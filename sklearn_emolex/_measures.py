@@ -5,7 +5,7 @@ Ranking scores average over all the orders of tied emotions.
 
 import numpy as np
 
-from sklearn_emolex._compiled import Array
+from sklearn_emolex._types import Array
 
 
 def macro_f1(labels: Array, predicted: Array, weights: Array | None = None) -> float:

@@ -11,7 +11,7 @@ from typing import Any
 from sklearn.base import clone
 
 from sklearn_emolex._extras import require
-from sklearn_emolex.learners._counting import IncrementalLearner
+from sklearn_emolex.estimators._counting import IncrementalLearner
 
 __all__ = ["fit", "predict"]
 

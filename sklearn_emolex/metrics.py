@@ -10,18 +10,18 @@ import numpy as np
 from sklearn.metrics import f1_score
 from sklearn.utils import check_array
 
-from sklearn_emolex._compiled import Array
 from sklearn_emolex._measures import average_precisions, reciprocal_ranks
-from sklearn_emolex.learners._classifier import KeywordSpottingClassifier
-from sklearn_emolex.learners._estimator import LexiconEstimator
-from sklearn_emolex.learners._targets import emotion_table
-from sklearn_emolex.learners._unwrapping import (
+from sklearn_emolex._types import Array
+from sklearn_emolex.estimators._classifier import KeywordSpottingClassifier
+from sklearn_emolex.estimators._estimator import LexiconEstimator
+from sklearn_emolex.estimators._unwrapping import (
     lexicon_step,
     named_lexicon,
     steps_of,
     through,
 )
 from sklearn_emolex.lexicon._lexicon import Lexicon
+from sklearn_emolex.methods._targets import emotion_table
 from sklearn_emolex.text._documents import column_names
 
 __all__ = [

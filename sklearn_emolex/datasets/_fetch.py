@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from sklearn_emolex._compiled import Array
 from sklearn_emolex._options import check_option
+from sklearn_emolex._types import Array
 from sklearn_emolex.datasets._bundled import dataset
 
 _GITHUB = "https://raw.githubusercontent.com"

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from sklearn_emolex import _compiled as c
-from sklearn_emolex._compiled import Array
+from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon._sums import add_up
 from sklearn_emolex.text._tables import StringTable, encode, pack
 

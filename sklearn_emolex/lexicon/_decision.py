@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from sklearn_emolex import _compiled as c
-from sklearn_emolex._compiled import Array
+from sklearn_emolex._types import Array
 
 NEUTRAL = "neutral"
 SHARE = 0.5

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sklearn_emolex._compiled import Array
+from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon._decision import share_for
 from sklearn_emolex.lexicon._entries import merge_rows, normalise
 from sklearn_emolex.lexicon._ranking import emotion_index

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from sklearn_emolex import _compiled as c
-from sklearn_emolex._compiled import Array
+from sklearn_emolex._types import Array
 from sklearn_emolex.text._analyzer import Analyzer
 from sklearn_emolex.text._settings import TextSettings
 from sklearn_emolex.text._vocabulary import NEGATED

@@ -5,11 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sklearn_emolex.lexicon._decision import Decision, share_for
-from sklearn_emolex.lexicon._editing import name_rows, with_marks
-from sklearn_emolex.lexicon._entries import normal_forms
-from sklearn_emolex.lexicon._json_files import read_json, write_json
-from sklearn_emolex.lexicon._table_files import (
+from sklearn_emolex.io._table_files import (
     LAYOUTS,
     STEM,
     VERBATIM,
@@ -17,6 +13,10 @@ from sklearn_emolex.lexicon._table_files import (
     read_table,
     write_table,
 )
+from sklearn_emolex.lexicon._decision import Decision, share_for
+from sklearn_emolex.lexicon._editing import name_rows, with_marks
+from sklearn_emolex.lexicon._entries import normal_forms
+from sklearn_emolex.lexicon._json_files import read_json, write_json
 from sklearn_emolex.text._settings import Stemmer, TextSettings
 from sklearn_emolex.text._vectorizer import check_compatible, resolve
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sklearn_emolex._files import replacing
+from sklearn_emolex.io._drafts import replacing
 from sklearn_emolex.lexicon._backoff import Backoff
 from sklearn_emolex.lexicon._decision import Decision
 from sklearn_emolex.text._settings import STEMMERS, Stemmer, TextSettings

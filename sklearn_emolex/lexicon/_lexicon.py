@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from sklearn_emolex._compiled import Array
 from sklearn_emolex._extras import require
+from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon import _editing, _ranking
 from sklearn_emolex.lexicon._backoff import Backoff
 from sklearn_emolex.lexicon._decision import Decision, share_for

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_scalar
 
-from sklearn_emolex._compiled import Array
+from sklearn_emolex._types import Array
 
 Cutoff = float | tuple[Any, int] | None
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from sklearn_emolex import _compiled as c
-from sklearn_emolex._compiled import Array
+from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon._explanation import Explanation, Match
 from sklearn_emolex.lexicon._sums import NO_VALUES, add_up, largest
 from sklearn_emolex.text._analyzer import Analyzer, Batch

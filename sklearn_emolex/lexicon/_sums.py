@@ -3,7 +3,7 @@
 import numpy as np
 
 from sklearn_emolex import _compiled as c
-from sklearn_emolex._compiled import Array
+from sklearn_emolex._types import Array
 
 NO_VALUES = np.zeros(0)
 _NO_FLAGS = np.zeros(0, np.uint8)

@@ -21,8 +21,8 @@ from sklearn.svm import LinearSVC, LinearSVR
 from sklearn_emolex._extras import require
 from sklearn_emolex._options import check_option
 from sklearn_emolex._work import progress
-from sklearn_emolex.learners._folds import can_learn, folds
-from sklearn_emolex.learners._targets import INDICATORS, RATINGS, read_targets, splittable
+from sklearn_emolex.methods._folds import can_learn, folds
+from sklearn_emolex.methods._targets import INDICATORS, RATINGS, read_targets, splittable
 from sklearn_emolex.metrics import mrr_scorer
 from sklearn_emolex.text._documents import Documents, as_documents, pack_documents
 

@@ -10,8 +10,8 @@ from sklearn.utils import check_random_state, check_scalar
 
 from sklearn_emolex._extras import require
 from sklearn_emolex._work import progress
-from sklearn_emolex.learners._estimator import LexiconEstimator
-from sklearn_emolex.learners._targets import read_targets
+from sklearn_emolex.estimators._estimator import LexiconEstimator
+from sklearn_emolex.methods._targets import read_targets
 from sklearn_emolex.text._documents import require_documents
 
 

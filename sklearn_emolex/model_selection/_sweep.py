@@ -11,16 +11,16 @@ from sklearn.base import clone
 from sklearn.metrics import check_scoring
 from sklearn.model_selection import ParameterGrid, check_cv
 
-from sklearn_emolex._compiled import Array
 from sklearn_emolex._measures import macro_f1
+from sklearn_emolex._types import Array
 from sklearn_emolex._work import progress
-from sklearn_emolex.learners._counting import CountingLearner
-from sklearn_emolex.learners._counts import TermCounts
-from sklearn_emolex.learners._estimator import LexiconEstimator
-from sklearn_emolex.learners._targets import LABELS, splittable
+from sklearn_emolex.estimators._counting import CountingLearner
+from sklearn_emolex.estimators._estimator import LexiconEstimator
 from sklearn_emolex.lexicon._decision import Decision, share_for
 from sklearn_emolex.lexicon._ranking import evidence, selected
 from sklearn_emolex.lexicon._sums import add_up
+from sklearn_emolex.methods._counts import TermCounts
+from sklearn_emolex.methods._targets import LABELS, splittable
 from sklearn_emolex.text._corpus import Corpus, move_columns, sparse_rows
 from sklearn_emolex.text._documents import as_documents
 

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.model_selection import ValidationCurveDisplay
 
 from sklearn_emolex._extras import require
-from sklearn_emolex.learners._counting import CountingLearner
+from sklearn_emolex.estimators._counting import CountingLearner
 from sklearn_emolex.model_selection._sweep import sweep
 
 _NAMES = {"mixture_weight": "mixture weight λ", "top_n": "terms per emotion"}

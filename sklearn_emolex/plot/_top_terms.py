@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from sklearn_emolex._extras import require
-from sklearn_emolex.learners._unwrapping import named_lexicon
+from sklearn_emolex.estimators._unwrapping import named_lexicon
 from sklearn_emolex.lexicon._lexicon import Lexicon
 from sklearn_emolex.plot._labels import drawable
 

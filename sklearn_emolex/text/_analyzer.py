@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sklearn_emolex import _compiled as c
-from sklearn_emolex._compiled import Array
+from sklearn_emolex._types import Array
 from sklearn_emolex._work import silent
 from sklearn_emolex.text._characters import FACES, NO_FACES, text_classes, token_classes
 from sklearn_emolex.text._documents import Documents, pack_documents

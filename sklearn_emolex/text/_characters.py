@@ -8,7 +8,7 @@ import numpy as np
 import regex
 
 from sklearn_emolex import _compiled as c
-from sklearn_emolex._compiled import Array
+from sklearn_emolex._types import Array
 
 _APOSTROPHES = "'’‘ʼ`´＇"
 _INVISIBLE = r"\p{Default_Ignorable_Code_Point}\u0640"  # the last stretches Arabic

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from sklearn_emolex._compiled import Array
+from sklearn_emolex._types import Array
 from sklearn_emolex._work import silent
 from sklearn_emolex.text._analyzer import Analyzer, Batch
 from sklearn_emolex.text._documents import Documents

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sklearn_emolex import _compiled as c
-from sklearn_emolex._compiled import Array
+from sklearn_emolex._types import Array
 
 _PADDING = bytes(c.PADDING)
 _STEP = 1 << 17  # strings at a time, since a table must make room as if all were new

@@ -12,7 +12,7 @@ from sklearn.utils import Tags, check_scalar
 from sklearn.utils.validation import check_is_fitted
 
 from sklearn_emolex._base import DataclassEstimator
-from sklearn_emolex._compiled import Array
+from sklearn_emolex._types import Array
 from sklearn_emolex.text._analyzer import Analyzer
 from sklearn_emolex.text._characters import fold
 from sklearn_emolex.text._corpus import Corpus, move_columns, stack

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sklearn_emolex import _compiled as c
-from sklearn_emolex._compiled import Array
+from sklearn_emolex._types import Array
 from sklearn_emolex.text._characters import NO_FACES, term_classes, text_classes
 from sklearn_emolex.text._settings import TextSettings
 from sklearn_emolex.text._tables import (

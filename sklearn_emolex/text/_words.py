@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from sklearn_emolex import _compiled as c
-from sklearn_emolex._compiled import Array
+from sklearn_emolex._types import Array
 from sklearn_emolex.text._characters import EMOTICONS, fold, text_classes
 from sklearn_emolex.text._settings import TextSettings, build_stemmer, word_list
 from sklearn_emolex.text._tables import StringTable, encode, grown, pack, unpack

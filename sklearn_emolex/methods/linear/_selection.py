@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from sklearn_emolex.learners.discriminative._problem import Problem
-from sklearn_emolex.learners.discriminative._solver import Solution
 from sklearn_emolex.lexicon._ranking import Cutoff, cutoff_weight, selected
+from sklearn_emolex.methods.linear._problem import Problem
+from sklearn_emolex.methods.linear._solver import Solution
 
 _LEADING = 10  # terms per emotion; more would cost accuracy in a short list
 

@@ -5,7 +5,7 @@ from typing import Any
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 
-from sklearn_emolex.learners._estimator import LexiconEstimator
+from sklearn_emolex.estimators._estimator import LexiconEstimator
 from sklearn_emolex.lexicon._lexicon import Lexicon
 
 

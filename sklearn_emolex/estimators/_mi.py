@@ -5,10 +5,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from sklearn_emolex._compiled import EXTRA_PRESENCE, Array
+from sklearn_emolex._compiled import EXTRA_PRESENCE
 from sklearn_emolex._options import check_option
-from sklearn_emolex.learners._counting import CountingLearner
-from sklearn_emolex.learners._counts import TermCounts
+from sklearn_emolex._types import Array
+from sklearn_emolex.estimators._counting import CountingLearner
+from sklearn_emolex.methods._counts import TermCounts
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

@@ -6,10 +6,10 @@ from numbers import Real
 import numpy as np
 from sklearn.utils import check_scalar
 
-from sklearn_emolex._compiled import Array
 from sklearn_emolex._options import check_option
-from sklearn_emolex.learners._counting import CountingLearner
-from sklearn_emolex.learners._counts import TermCounts
+from sklearn_emolex._types import Array
+from sklearn_emolex.estimators._counting import CountingLearner
+from sklearn_emolex.methods._counts import TermCounts
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

@@ -12,14 +12,14 @@ from sklearn.utils import Tags, get_tags
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from sklearn_emolex._compiled import Array
-from sklearn_emolex.learners._estimator import LexiconEstimator
-from sklearn_emolex.learners._learner import LexiconLearner
-from sklearn_emolex.learners._targets import INDICATORS, LABELS
-from sklearn_emolex.learners.discriminative._calibration import calibrated
-from sklearn_emolex.learners.discriminative._learner import DiscriminativeLexiconLearner
+from sklearn_emolex._types import Array
+from sklearn_emolex.estimators._discriminative import DiscriminativeLexiconLearner
+from sklearn_emolex.estimators._estimator import LexiconEstimator
+from sklearn_emolex.estimators._learner import LexiconLearner
 from sklearn_emolex.lexicon._decision import NEUTRAL, Decision, share_for
 from sklearn_emolex.lexicon._lexicon import Lexicon
+from sklearn_emolex.methods._targets import INDICATORS, LABELS
+from sklearn_emolex.methods.linear._calibration import calibrated
 from sklearn_emolex.text._documents import as_documents, column_names
 from sklearn_emolex.text._vectorizer import check_compatible
 

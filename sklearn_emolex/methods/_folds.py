@@ -7,8 +7,8 @@ import numpy as np
 import sklearn  # its slow modules load on first use
 from sklearn.utils import check_scalar
 
-from sklearn_emolex._compiled import Array
-from sklearn_emolex.learners._targets import Targets
+from sklearn_emolex._types import Array
+from sklearn_emolex.methods._targets import Targets
 from sklearn_emolex.text._documents import to_list
 
 

@@ -8,24 +8,24 @@ from typing import Any
 import numpy as np
 from sklearn.utils import Tags, check_scalar
 
-from sklearn_emolex._compiled import Array
+from sklearn_emolex._types import Array
 from sklearn_emolex._work import in_threads, progress
-from sklearn_emolex.learners._counts import Counts, TermCounts
-from sklearn_emolex.learners._folds import can_learn, folds
-from sklearn_emolex.learners._learner import LexiconLearner
-from sklearn_emolex.learners._targets import LABELS, Targets
-from sklearn_emolex.learners.discriminative._calibration import best_thresholds, calibrated
-from sklearn_emolex.learners.discriminative._problem import (
-    Features,
-    Problem,
-    normalised,
-)
-from sklearn_emolex.learners.discriminative._selection import fit_selected
-from sklearn_emolex.learners.discriminative._solver import Solution
+from sklearn_emolex.estimators._learner import LexiconLearner
 from sklearn_emolex.lexicon._backoff import Backoff
 from sklearn_emolex.lexicon._decision import Decision
 from sklearn_emolex.lexicon._editing import with_weights
 from sklearn_emolex.lexicon._lexicon import Lexicon
+from sklearn_emolex.methods._counts import Counts, TermCounts
+from sklearn_emolex.methods._folds import can_learn, folds
+from sklearn_emolex.methods._targets import LABELS, Targets
+from sklearn_emolex.methods.linear._calibration import best_thresholds, calibrated
+from sklearn_emolex.methods.linear._problem import (
+    Features,
+    Problem,
+    normalised,
+)
+from sklearn_emolex.methods.linear._selection import fit_selected
+from sklearn_emolex.methods.linear._solver import Solution
 from sklearn_emolex.text._corpus import Corpus
 from sklearn_emolex.text._settings import TextSettings
 from sklearn_emolex.text._vectorizer import resolve

@@ -10,14 +10,14 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_scalar
 
-from sklearn_emolex._compiled import Array
 from sklearn_emolex._options import check_option
-from sklearn_emolex.learners._counting import CountingLearner
-from sklearn_emolex.learners._counts import Counts, TermCounts
-from sklearn_emolex.learners._folds import can_learn, folds
-from sklearn_emolex.learners._language_models import LanguageModelsMixin, background
-from sklearn_emolex.learners._targets import Targets
+from sklearn_emolex._types import Array
+from sklearn_emolex.estimators._counting import CountingLearner
+from sklearn_emolex.estimators._language_models import LanguageModelsMixin, background
 from sklearn_emolex.lexicon._lexicon import Lexicon
+from sklearn_emolex.methods._counts import Counts, TermCounts
+from sklearn_emolex.methods._folds import can_learn, folds
+from sklearn_emolex.methods._targets import Targets
 from sklearn_emolex.text._corpus import Corpus, move_columns
 from sklearn_emolex.text._documents import Documents
 

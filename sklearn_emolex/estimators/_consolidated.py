@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from sklearn_emolex._compiled import Array
-from sklearn_emolex.learners._counting import CountingLearner, IncrementalLearner
-from sklearn_emolex.learners._counts import Counts
-from sklearn_emolex.learners._targets import Targets
+from sklearn_emolex._types import Array
+from sklearn_emolex.estimators._counting import CountingLearner, IncrementalLearner
 from sklearn_emolex.lexicon._decision import share_for
 from sklearn_emolex.lexicon._editing import PER_TERM, take
 from sklearn_emolex.lexicon._entries import merge_rows, normal_forms
 from sklearn_emolex.lexicon._lexicon import Lexicon
 from sklearn_emolex.lexicon._spotting import Spotter
+from sklearn_emolex.methods._counts import Counts
+from sklearn_emolex.methods._targets import Targets
 from sklearn_emolex.text._corpus import Corpus
 from sklearn_emolex.text._documents import Documents
 from sklearn_emolex.text._settings import TextSettings

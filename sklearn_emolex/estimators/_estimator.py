@@ -13,15 +13,15 @@ from sklearn.utils import Bunch, Tags
 from sklearn.utils.validation import check_non_negative, validate_data
 
 from sklearn_emolex._base import DataclassEstimator
-from sklearn_emolex._compiled import Array
 from sklearn_emolex._measures import reciprocal_ranks
 from sklearn_emolex._options import check_option
+from sklearn_emolex._types import Array
 from sklearn_emolex._work import in_threads, progress, row_ranges
-from sklearn_emolex.learners._targets import RATINGS, Targets, emotion_table, read_targets
 from sklearn_emolex.lexicon._decision import Decision
 from sklearn_emolex.lexicon._explanation import Explanation
 from sklearn_emolex.lexicon._lexicon import Lexicon
 from sklearn_emolex.lexicon._spotting import FEATURES, Spotter, lend_spotter, prepare
+from sklearn_emolex.methods._targets import RATINGS, Targets, emotion_table, read_targets
 from sklearn_emolex.text._analyzer import Batch
 from sklearn_emolex.text._corpus import Corpus
 from sklearn_emolex.text._documents import Documents, as_documents, column_names

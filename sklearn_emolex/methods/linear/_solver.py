@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 from scipy.special import expit
 
-from sklearn_emolex._compiled import Array
+from sklearn_emolex._types import Array
 
 _BIAS_SCALE = 0.3
 

@@ -5,9 +5,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from sklearn_emolex._compiled import EXTRA_SHARES, Array
-from sklearn_emolex.learners._counting import CountingLearner
-from sklearn_emolex.learners._counts import TermCounts
+from sklearn_emolex._compiled import EXTRA_SHARES
+from sklearn_emolex._types import Array
+from sklearn_emolex.estimators._counting import CountingLearner
+from sklearn_emolex.methods._counts import TermCounts
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sklearn_emolex._compiled import Array
-from sklearn_emolex._files import replacing
-from sklearn_emolex._spreadsheet import (
+from sklearn_emolex._types import Array
+from sklearn_emolex.io._drafts import replacing
+from sklearn_emolex.io._spreadsheet import (
     TOTALS,
     as_text,
     from_text,

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from sklearn_emolex import _compiled as c
-from sklearn_emolex._compiled import Array
-from sklearn_emolex.learners._targets import LABELS, Tally, Targets
+from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon._entries import merge_rows
 from sklearn_emolex.lexicon._sums import NO_VALUES
+from sklearn_emolex.methods._targets import LABELS, Tally, Targets
 from sklearn_emolex.text._analyzer import Batch
 from sklearn_emolex.text._corpus import Corpus, sparse_rows
 from sklearn_emolex.text._settings import TextSettings

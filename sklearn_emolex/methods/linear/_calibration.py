@@ -7,10 +7,10 @@ import numpy as np
 import scipy  # its slow modules load on first use
 from scipy.special import expit, log_softmax
 
-from sklearn_emolex._compiled import Array
 from sklearn_emolex._measures import macro_f1
-from sklearn_emolex.learners._targets import INDICATORS, Targets
+from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon._decision import Decision
+from sklearn_emolex.methods._targets import INDICATORS, Targets
 
 _GRID = np.linspace(-3, 3, 121)
 

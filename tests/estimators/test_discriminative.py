@@ -10,7 +10,7 @@ from sklearn_emolex import (
     KeywordSpottingClassifier,
     TermVectorizer,
 )
-from sklearn_emolex.learners.discriminative._solver import solve
+from sklearn_emolex.methods.linear._solver import solve
 
 
 def test_the_solver_equals_logistic_regression_on_the_expanded_features():

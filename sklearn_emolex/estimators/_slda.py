@@ -10,11 +10,11 @@ from sklearn.utils import check_random_state, check_scalar
 
 from sklearn_emolex._extras import require
 from sklearn_emolex._work import progress
-from sklearn_emolex.learners._counts import Counts
-from sklearn_emolex.learners._language_models import LanguageModelsMixin, background
-from sklearn_emolex.learners._learner import LexiconLearner
-from sklearn_emolex.learners._targets import Targets
+from sklearn_emolex.estimators._language_models import LanguageModelsMixin, background
+from sklearn_emolex.estimators._learner import LexiconLearner
 from sklearn_emolex.lexicon._lexicon import Lexicon
+from sklearn_emolex.methods._counts import Counts
+from sklearn_emolex.methods._targets import Targets
 from sklearn_emolex.text._corpus import Corpus, move_columns
 
 _MAX_WORDS = 10**8

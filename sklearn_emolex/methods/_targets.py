@@ -11,8 +11,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.exceptions import DataConversionWarning
 
-from sklearn_emolex._compiled import Array
 from sklearn_emolex._options import check_option
+from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon._decision import SHARE, Decision, label_array
 from sklearn_emolex.text._documents import column_names, is_missing, to_list
 

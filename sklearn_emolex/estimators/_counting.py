@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import numpy as np
 
 from sklearn_emolex import _compiled as c
-from sklearn_emolex._compiled import Array
+from sklearn_emolex._types import Array
 from sklearn_emolex._work import progress
-from sklearn_emolex.learners._counts import Counts, TermCounts
-from sklearn_emolex.learners._learner import LexiconLearner
-from sklearn_emolex.learners._targets import Targets
+from sklearn_emolex.estimators._learner import LexiconLearner
 from sklearn_emolex.lexicon._lexicon import Lexicon
+from sklearn_emolex.methods._counts import Counts, TermCounts
+from sklearn_emolex.methods._targets import Targets
 from sklearn_emolex.text._analyzer import Analyzer
 from sklearn_emolex.text._corpus import Corpus
 from sklearn_emolex.text._documents import Documents, as_documents

@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from sklearn_emolex._compiled import Array
+from sklearn_emolex._types import Array
 from sklearn_emolex._work import progress
-from sklearn_emolex.learners._counts import TermCounts
-from sklearn_emolex.learners._estimator import LexiconEstimator
-from sklearn_emolex.learners._folds import can_learn, folds
-from sklearn_emolex.learners._targets import Targets
+from sklearn_emolex.estimators._estimator import LexiconEstimator
 from sklearn_emolex.lexicon._decision import share_for
 from sklearn_emolex.lexicon._lexicon import Lexicon
 from sklearn_emolex.lexicon._ranking import Cutoff, check_selection
 from sklearn_emolex.lexicon._spotting import Spotter
+from sklearn_emolex.methods._counts import TermCounts
+from sklearn_emolex.methods._folds import can_learn, folds
+from sklearn_emolex.methods._targets import Targets
 from sklearn_emolex.text._corpus import Corpus
 from sklearn_emolex.text._documents import Documents, as_documents
 from sklearn_emolex.text._settings import TextSettings

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from sklearn_emolex._compiled import Array
-from sklearn_emolex.learners._counts import TermCounts
+from sklearn_emolex._types import Array
+from sklearn_emolex.methods._counts import TermCounts
 from sklearn_emolex.text._analyzer import Analyzer
 from sklearn_emolex.text._corpus import stack
 from sklearn_emolex.text._documents import as_documents

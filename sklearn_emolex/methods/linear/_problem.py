@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from sklearn_emolex._compiled import Array
-from sklearn_emolex.learners._counts import TermCounts
-from sklearn_emolex.learners._targets import RATINGS, Targets
-from sklearn_emolex.learners.discriminative._solver import Solution, solve
+from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon._backoff import find_fragments
+from sklearn_emolex.methods._counts import TermCounts
+from sklearn_emolex.methods._targets import RATINGS, Targets
+from sklearn_emolex.methods.linear._solver import Solution, solve
 from sklearn_emolex.text._corpus import Corpus, move_columns
 from sklearn_emolex.text._tables import StringTable, pack, unpack
 from sklearn_emolex.text._vocabulary import NEGATED

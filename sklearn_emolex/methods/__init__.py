@@ -1,0 +1,1 @@
+"""The mathematics, as functions that know no estimator."""
