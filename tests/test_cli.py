@@ -9,9 +9,9 @@ from click.testing import CliRunner
 from numpy.testing import assert_allclose
 
 from sklearn_emolex import KeywordSpottingClassifier, Lexicon, UMMLexiconLearner
-from sklearn_emolex.cli import _reading
 from sklearn_emolex.cli._commands import emolex
 from sklearn_emolex.datasets import load_lexicon
+from sklearn_emolex.io import _table
 
 FORMATS = {
     "csv": (
@@ -38,7 +38,7 @@ FORMATS = {
 
 @pytest.fixture(autouse=True)
 def _small_chunks(monkeypatch):
-    monkeypatch.setattr(_reading, "_CHUNK_ROWS", 50)
+    monkeypatch.setattr(_table, "CHUNK_ROWS", 50)
 
 
 def run(command, status=0):

@@ -1,0 +1,146 @@
+"""``emolex learn`` and ``emolex compare``."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+import sklearn_emolex as lib
+from sklearn_emolex.cli._console import blaming, echo, note, with_progress
+from sklearn_emolex.cli._corpus import Examples
+from sklearn_emolex.cli._options import (
+    PATH,
+    DataFile,
+    Labels,
+    bundled,
+    check_output,
+    data_options,
+    label_options,
+)
+from sklearn_emolex.cli._show import echo_top_terms
+from sklearn_emolex.io._writing import output_format, write_frame
+
+_METHODS: dict[str, Any] = {
+    "discriminative": lib.DiscriminativeLexiconLearner,
+    "umm": lib.UMMLexiconLearner,
+    "mi": lib.MILexiconWeigher,
+    "pmi": lib.PMILexiconLearner,
+    "wed": lib.WEDLexiconLearner,
+    "slda": lib.SLDALexiconLearner,
+}
+_METHOD = click.Choice(list(_METHODS), case_sensitive=False)
+_QUIET_FIT, _QUIET_COMPARISON = 20_000, 2000  # rows; more take long enough for a bar
+
+
+@dataclass(frozen=True)
+class Learning:
+    """The options of the learners."""
+
+    language: str
+    top_n: int | None
+
+    def learner(self, method: str, examples: Examples) -> Any:
+        """Return an unfitted learner."""
+        vectorizer = lib.TermVectorizer(language=self.language)
+        return _METHODS[method](
+            vectorizer=vectorizer, top_n=self.top_n, target=examples.target
+        )
+
+
+learning_options = bundled(
+    "learning",
+    Learning,
+    click.option("--language", default="en", help="The ISO 639-1 code of the texts."),
+    click.option("--top-n", type=click.IntRange(1), help="The most terms per emotion."),
+)
+
+
+@click.command()
+@data_options
+@label_options
+@learning_options
+@click.option("--method", type=_METHOD, default="discriminative", help="The learner.")
+@click.option("-o", "--output", type=PATH, required=True, help="The lexicon file (.json).")
+def learn(
+    data: DataFile, labels: Labels, learning: Learning, method: str, output: Path
+) -> None:
+    """Learn a lexicon from a table of labelled texts."""
+    check_output(output, data.path)
+    if output.suffix.lower() not in (".json", ".csv", ".tsv"):  # known before a long fit
+        raise ValueError(f"{output}: a lexicon's name must end in .json, .csv or .tsv.")
+    with data.opened() as corpus:
+        examples = labels.read(corpus)
+        learner = learning.learner(method, examples)
+        if hasattr(learner, "partial_fit"):
+            for texts, y in with_progress(examples, "Counting", examples.size):
+                learner.partial_fit(texts, y)
+        else:
+            learner.set_params(verbose=examples.size > _QUIET_FIT).fit(*examples.whole())
+        lexicon = learner.lexicon_
+    lexicon.save(output)
+    note(f"{examples} Saved {len(lexicon):,} terms to {output}.")
+    echo_top_terms(lexicon, 8)
+
+
+@click.command()
+@data_options
+@label_options
+@learning_options
+@click.option(
+    "--method", type=_METHOD, multiple=True, default=["discriminative", "umm", "mi"],
+    help="A learner to compare; repeat it for more. The first is tested against the rest.",
+)  # fmt: skip
+@click.option("--folds", default=5, type=click.IntRange(2), help="The number of folds.")
+@click.option(
+    "--groups", "--group", metavar="COLUMN",
+    help="A column of authors or sources, each of which stays within one fold.",
+)  # fmt: skip
+@click.option("-o", "--output", type=PATH, help="A table to write the results to.")
+def compare(
+    data: DataFile,
+    labels: Labels,
+    learning: Learning,
+    method: tuple[str, ...],
+    folds: int,
+    groups: str | None,
+    output: Path | None,
+) -> None:
+    """Cross-validate lexicons beside an SVM, a random forest and naive Bayes."""
+    if output:
+        check_output(output, data.path)
+        with blaming(output):
+            output_format(output)
+    with data.opened() as corpus:
+        examples = labels.read(corpus)
+        results = lib.compare(
+            {name: learning.learner(name, examples) for name in method},
+            *examples.whole(),
+            cv=folds,
+            groups=_groups(examples, groups) if groups else None,
+            verbose=examples.size > _QUIET_COMPARISON,
+        )
+    note(examples)
+    if output:
+        write_frame(output, results.rename_axis("method").reset_index())
+    measure = "mean reciprocal rank" if examples.target == "ratings" else "macro-F1"
+    together = f"rows of one {groups}" if groups else "copies of a text"
+    echo(_formatted(results[["score", "std", "fit_time", "score_time", "p_value"]]))
+    echo(
+        f"score: {measure} over {folds} folds; {together} share a fold.\n"
+        "The baselines are not tuned. Times are seconds per fold.\n"
+        f"p_value: paired one-tailed t-test that {method[0]} is better. It runs low, "
+        "since the folds share training data."
+    )
+
+
+def _groups(examples: Examples, name: str) -> list[str]:
+    groups = examples.column(name)
+    if n_blank := groups.count(""):
+        raise ValueError(f"{n_blank:,} labelled rows have no {name!r}. Fill them in.")
+    return groups
+
+
+def _formatted(frame: Any) -> str:
+    digits = {"p_value": "{:.2g}".format}
+    return str(frame.to_string(formatters=digits, float_format="{:.3f}".format, na_rep=""))

@@ -1,0 +1,124 @@
+"""``emolex score``."""
+
+import codecs
+from itertools import compress
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+
+import sklearn_emolex as lib
+from sklearn_emolex._work import overlapped
+from sklearn_emolex.cli._console import blaming, note, with_progress
+from sklearn_emolex.cli._corpus import Corpus, strings
+from sklearn_emolex.cli._options import (
+    PATH,
+    DataFile,
+    LexiconFile,
+    check_output,
+    data_options,
+    lexicon_options,
+)
+from sklearn_emolex.io._cells import name_key
+from sklearn_emolex.io._delimited import NO_SEPARATOR
+from sklearn_emolex.io._records import Chunk
+from sklearn_emolex.io._writing import Writing, column_types, output_format, write_table
+
+
+@click.command()
+@data_options
+@lexicon_options
+@click.option("-o", "--output", type=PATH, required=True, help="The table to write.")
+def score(data: DataFile, lexicon: LexiconFile, output: Path) -> None:
+    """Copy a table, adding each text's label, scores, probabilities and coverage."""
+    check_output(output, data.path, lexicon.lexicon_path)
+    with blaming(output):
+        output_format(output)
+    annotator = _Annotator(lexicon.load())
+    with data.opened() as corpus:
+        added = annotator.names()
+        while set(map(name_key, added)) & set(map(name_key, corpus.names)):
+            added = [f"emolex_{name}" for name in added]
+
+        def scored(chunk: Chunk) -> Chunk:
+            columns = annotator.columns(strings(chunk, corpus.text))
+            return Chunk(chunk.numbers, [*chunk.columns, *columns])
+
+        chunks = overlapped(scored, with_progress(corpus.chunks(), "Scoring"))
+        write_table(output, [*corpus.names, *added], chunks, _like(corpus, output))
+    note(
+        f"Wrote {annotator.n_rows:,} rows to {output}. In {annotator.n_unmatched:,}, no "
+        f"word is a term of {lexicon}.{corpus.remarks()}"
+    )
+
+
+class _Annotator:
+    """Makes the added columns, and counts the rows."""
+
+    def __init__(self, lexicon: lib.Lexicon) -> None:
+        self.model = lib.KeywordSpottingClassifier(lexicon).fit()
+        self.has_labels = True
+        self.has_probabilities = hasattr(self.model, "predict_proba")
+        self.n_rows = self.n_unmatched = 0
+        # Some methods' weights are tiny, so the digits follow them.
+        weights = np.abs(lexicon.weights[lexicon.weights != 0])
+        self.decimals = (
+            4 + max(0, -int(np.log10(np.median(weights)))) if weights.size else 4
+        )
+
+    def names(self) -> list[str]:
+        names = ["predicted"] if self.has_labels else []
+        names += [f"score_{emotion}" for emotion in self.model.get_feature_names_out()]
+        names.append("coverage")
+        if self.has_probabilities:
+            names += [f"probability_{label}" for label in self.model.classes_]
+        return names
+
+    def columns(self, texts: list[str]) -> list[Any]:
+        found = self.model.annotate(texts)
+        unmatched = np.flatnonzero(found.coverage == 0).tolist()
+        blank = [row for row in unmatched if not texts[row].strip()]
+        self.n_rows += len(texts)
+        self.n_unmatched += len(unmatched)
+        columns = [self._labels(found.labels, blank)] if self.has_labels else []
+        columns += [*found.scores.round(self.decimals).T, found.coverage.round(3)]
+        if self.has_probabilities:
+            columns += [*self.model.predict_proba(texts).round(4).T]
+        return columns
+
+    def _labels(self, predictions: Any, blank: list[int]) -> Any:
+        if predictions.ndim == 2:
+            names = list(map(str, self.model.classes_))
+            labels = [", ".join(compress(names, row)) for row in predictions.tolist()]
+        else:
+            labels = list(map(str, predictions.tolist()))
+        for row in blank:
+            labels[row] = ""  # no answer, no emotion
+        return labels
+
+
+def _like(corpus: Corpus, output: Path) -> Writing:
+    """Return the way of writing that changes the corpus's own cells least."""
+    separator, copied, quoted, types = None, 0, True, {}
+    if dialect := corpus.dialect:
+        same_kind = corpus.path.suffix.lower() == output.suffix.lower()
+        if same_kind and dialect.separator != NO_SEPARATOR:
+            separator = dialect.separator
+        # Without the space that led it, a cell could become a formula.
+        copied = 0 if dialect.spaced else len(corpus.names)
+        quoted = not (dialect.quotes == "literal" and separator == "\t")
+    elif corpus.format != "parquet" and output_format(output) == "parquet":
+        types = column_types(corpus.chunks())
+    with corpus.path.open("rb") as original:
+        marked = original.read(3) == codecs.BOM_UTF8 or corpus.format in ("excel", "spss")
+    marked |= not codecs.lookup(corpus.reading.encoding).name.startswith("utf-8")
+    return Writing(
+        sheet="scores",
+        separator=separator,
+        marked=marked,
+        quoted=quoted,
+        copied=copied,
+        in_bulk=True,
+        types=types,
+    )
