@@ -4,6 +4,7 @@ The work runs on the active ``distributed`` client, or else on Dask's local sche
 It needs the ``dask`` extra.
 """
 
+import re
 from copy import deepcopy
 from functools import reduce
 from typing import Any
@@ -11,11 +12,14 @@ from typing import Any
 from sklearn.base import clone
 
 from sklearn_emolex._extras import require
-from sklearn_emolex.estimators._counting import IncrementalLearner
+from sklearn_emolex.estimators._counting import CountingLearner
+from sklearn_emolex.text._documents import require_documents
 
 __all__ = ["fit", "predict"]
 
-_FAN_IN = 8
+_FAN_IN = 8  # wider trees run fewer tasks, and hold more counts at once
+_N_LOOKED_AT = 20
+_PRINTED_LIST = re.compile(r"""[\[(](['"].*['"],?)?[\])]""", re.DOTALL)
 
 
 def fit(
@@ -50,7 +54,7 @@ def fit(
     <Lexicon of 2 terms for anger, joy>
     """
     dask = require("dask", "dask")
-    if not isinstance(learner, IncrementalLearner):
+    if not isinstance(learner, CountingLearner):
         raise TypeError(
             f"{type(learner).__name__} needs all its documents in memory. Use a "
             "count-based learner (UMM, MI, PMI or WED), or fit it on a sample."
@@ -69,11 +73,9 @@ def fit(
         groups = (parts[k : k + _FAN_IN] for k in range(0, len(parts), _FAN_IN))
         parts = [dask.delayed(_merge)(*group) for group in groups]
     (merged,) = dask.compute(parts[0], retries=retries)
-    if not hasattr(merged, "lexicon_"):
+    if merged.stream is None:
         raise ValueError("texts holds no documents.")
-    merged.verbose = learner.verbose
-    learner.__dict__.clear()
-    learner.__dict__.update(vars(merged))
+    learner.fit_counts(merged.stream.counts)
     return learner
 
 
@@ -96,7 +98,7 @@ def predict(estimator: Any, texts: Any) -> Any:
     """
     dask = require("dask", "dask")
     meta = _predict(require("pandas", "dask").Series([""]), estimator).iloc[:0]
-    meta.index = _check_dask(texts)._meta.index
+    meta.index = require("dask.dataframe.utils", "dask").make_meta(_check_dask(texts)).index
     # A copy, which a later fit cannot change, is sent to each worker once.
     shared = dask.delayed(deepcopy(estimator), traverse=False)
     return texts.map_partitions(_predict, shared, meta=meta)
@@ -115,18 +117,31 @@ def _count(blank: Any, number: int, texts: Any, y: Any, sample_weight: Any = Non
                 raise ValueError(
                     f"texts and {name} have different rows; take them from one frame."
                 )
+        _check_not_flattened(texts)
         return clone(blank).partial_fit(texts, y, sample_weight=sample_weight)
     except ValueError as error:
         raise ValueError(f"In partition {number}: {error}") from error
 
 
+def _check_not_flattened(texts: Any) -> None:
+    """Refuse lists of tokens that Dask has turned into their printed form."""
+    first = require_documents(texts.head(_N_LOOKED_AT))
+    if len(first) and all(isinstance(t, str) and _PRINTED_LIST.fullmatch(t) for t in first):
+        raise ValueError(
+            f"Dask seems to have turned lists into strings, such as {first[0]!r:.50}. "
+            'To keep lists of tokens, call dask.config.set({"dataframe.convert-string": '
+            "False}) before you make the series."
+        )
+
+
 def _merge(first: Any, *others: Any) -> Any:
     # Dask may run a task again, so its inputs must stay as they are.
-    return reduce(IncrementalLearner.merge, others, deepcopy(first))
+    return reduce(CountingLearner.merge, others, deepcopy(first))
 
 
 def _predict(texts: Any, estimator: Any) -> Any:
     pandas = require("pandas", "dask")
+    _check_not_flattened(texts)
     predicted = estimator.predict(texts if len(texts) else [""])[: len(texts)]
     if predicted.ndim == 1:
         return pandas.Series(predicted, texts.index, name="label")

@@ -10,7 +10,6 @@ import numpy as np
 from sklearn.metrics import f1_score
 from sklearn.utils import check_array
 
-from sklearn_emolex._measures import average_precisions, reciprocal_ranks
 from sklearn_emolex._types import Array
 from sklearn_emolex.estimators._classifier import KeywordSpottingClassifier
 from sklearn_emolex.estimators._estimator import LexiconEstimator
@@ -21,7 +20,8 @@ from sklearn_emolex.estimators._unwrapping import (
     through,
 )
 from sklearn_emolex.lexicon._lexicon import Lexicon
-from sklearn_emolex.methods._targets import emotion_table
+from sklearn_emolex.methods._measures import average_precisions, reciprocal_ranks
+from sklearn_emolex.methods._reading_targets import emotion_table
 from sklearn_emolex.text._documents import column_names
 
 __all__ = [
@@ -255,9 +255,9 @@ def coverage_scorer(estimator: Any, X: Any, y: Any = None) -> float:
 def _ratings_and_scores(estimator: Any, X: Any, y: Any) -> tuple[Array, Array]:
     *before, last = steps_of(estimator)
     if isinstance(last, LexiconEstimator):  # its decision_function would settle the ties
-        decision = last._decision()
-        emotions = decision.emotions
-        scores = decision.sunk(last._scores(through(before, X)))
+        decider = last.fitted_model().decider
+        emotions = decider.decision.emotions
+        scores = decider.demote_untrained(last.emotion_scores(through(before, X)))
     else:
         emotions, scores = _foreign_scores(estimator, X)
     ratings = emotion_table(y, emotions, len(scores), unseen=True)

@@ -129,9 +129,11 @@ def test_compare_keeps_copies_and_groups_together(sample):
         y = list(sample[1]) * 3
         return compare(UMMLexiconLearner(), texts, y, baselines=[], **options).score.item()
 
-    edited = [f"{text} {'!' * k}" for k in range(3) for text in sample[0]]
+    edited = [f"{text} w{k}" for k in range(3) for text in sample[0]]
+    retyped = [*sample[0], *map(str.upper, sample[0]), *(f"@sam  {t}!" for t in sample[0])]
     fair = score(edited, cv=None, groups=list(range(120)) * 3)
-    assert score(sample[0] * 3) == fair < 0.8 < score(edited)
+    assert score(retyped) == score(sample[0] * 3) < 0.8
+    assert fair < 0.8 < score(edited)
     with pytest.raises(ValueError, match="too few groups"):
         score(edited, groups=[1] * 360)
 

@@ -1,8 +1,8 @@
 """The classifier over a learner, a ready lexicon, or the scores of the step before."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields, replace
-from typing import TYPE_CHECKING, Any, Self
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -16,12 +16,23 @@ from sklearn_emolex._types import Array
 from sklearn_emolex.estimators._discriminative import DiscriminativeLexiconLearner
 from sklearn_emolex.estimators._estimator import LexiconEstimator
 from sklearn_emolex.estimators._learner import LexiconLearner
-from sklearn_emolex.lexicon._decision import NEUTRAL, Decision, share_for
+from sklearn_emolex.estimators._model import LexiconModel, Model, ScoresModel
+from sklearn_emolex.estimators._ready import adapted_to, ready_model, with_fallback
+from sklearn_emolex.lexicon._decision import Decider, share_for
 from sklearn_emolex.lexicon._lexicon import Lexicon
-from sklearn_emolex.methods._targets import INDICATORS, LABELS
+from sklearn_emolex.methods._reading_targets import read_training_targets
 from sklearn_emolex.methods.linear._calibration import calibrated
 from sklearn_emolex.text._documents import as_documents, column_names
 from sklearn_emolex.text._vectorizer import check_compatible
+
+# The parameters that a learner takes from the classifier, unless they have these values.
+_PASSED_ON = {
+    "vectorizer": None,
+    "target": "auto",
+    "cv": None,
+    "n_jobs": None,
+    "verbose": 0,
+}
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -40,9 +51,9 @@ class KeywordSpottingClassifier(LexiconEstimator):
         but a dense matrix with one column per class is then taken as the scores of the
         step before, and there is no ``lexicon_``.
     fallback : label or "auto", default="auto"
-        The label of a text with no match, unless the lexicon has a bias, which then
-        decides. "auto" is the most frequent training label, or "neutral" if there was
-        no training. A label that is no emotion is added to the end of ``classes_``.
+        The label of a text with no match. "auto" lets the lexicon's bias decide; without
+        one it is the most frequent training label, or "neutral" if there was no training.
+        A label that is no emotion joins ``classes_``.
 
     Examples
     --------
@@ -58,15 +69,29 @@ class KeywordSpottingClassifier(LexiconEstimator):
 
     def fit(self, X: Any = None, y: Any = None, sample_weight: Any = None) -> Self:
         """Learn from ``X`` and ``y``. With a ready lexicon, both may be None."""
-        return super().fit(X, y, sample_weight)
+        if (learner := self._fit_without_learner(X, y, sample_weight)) is not None:
+            self._adopt(learner.fit(X, y, sample_weight))
+        if isinstance(self._model, LexiconModel):
+            self._model.scorer.prepare()
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None, sample_weight: Any = None) -> Array:
+        """Fit, and return the features of the training documents.
+
+        A learner gives them out of fold; see :meth:`LexiconLearner.fit_transform`.
+        """
+        if (learner := self._fit_without_learner(X, y, sample_weight)) is None:
+            return self.transform(X)
+        features = learner.fit_transform(X, y, sample_weight)
+        self._adopt(learner)
+        return features
 
     def _is_calibrated(self) -> bool:
-        lexicon = vars(self).get("lexicon_", self._ready())
-        if lexicon is not None:
-            return lexicon.decision.temperature is not None
-        return self.lexicon is None or isinstance(
-            self.lexicon, DiscriminativeLexiconLearner
-        )
+        if self._model is not None:
+            return self._model.decider.decision.temperature is not None
+        if (ready := self._ready_lexicon()) is not None:
+            return ready.decision.temperature is not None
+        return self.lexicon is None or hasattr(self.lexicon, "predict_proba")
 
     @available_if(_is_calibrated)
     def predict_proba(self, X: Any) -> Array:
@@ -75,164 +100,126 @@ class KeywordSpottingClassifier(LexiconEstimator):
         A discriminative lexicon has them. Over the scores of the step before, they are
         calibrated on the training scores.
         """
-        return self._decision().probabilities(self._scores(X))
+        return self.fitted_model().decider.probabilities(self.emotion_scores(X))
+
+    def fitted_model(self) -> Model:
+        """Return what the classifier predicts with. A ready lexicon needs no fit.
+
+        :meta private:
+        """
+        if self._model is None:
+            if (ready := self._ready_lexicon()) is not None:
+                return self._ready_model(ready)
+            self.make_learner()  # a file's name in place of a lexicon is a likely mistake
+        return super().fitted_model()
+
+    def make_learner(self) -> LexiconLearner:
+        """Return the unfitted learner that a fit would use.
+
+        :meta private:
+        """
+        if self.lexicon is not None and not isinstance(self.lexicon, LexiconLearner):
+            raise _NoLexiconError(
+                "lexicon must be a Lexicon, a learner, a frozen learner or None; got "
+                f"{self.lexicon!r}. To use a file, pass Lexicon.load(path)."
+            )
+        learner: LexiconLearner = DiscriminativeLexiconLearner()
+        if self.lexicon is not None:
+            learner = clone(self.lexicon)
+        if self.vectorizer is not None and learner.vectorizer is not None:
+            raise _NoLexiconError(
+                "Give a vectorizer to the classifier or to its learner, not both."
+            )
+        for name, unset in _PASSED_ON.items():
+            value = getattr(self, name)
+            if type(value) is not type(unset) or value != unset:
+                learner.set_params(**{name: value})
+        # The learner's out-of-fold features must be those of our own transform.
+        learner.set_params(features=self.features, include_neutral=self.include_neutral)
+        learner.set_output(transform="default")
+        return learner
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        learner = self.lexicon if isinstance(self.lexicon, LexiconLearner) else None
-        tags.input_tags.positive_only = bool(
-            learner and get_tags(learner).input_tags.positive_only
+        tags.input_tags.positive_only = (
+            isinstance(self.lexicon, LexiconLearner)
+            and get_tags(self.lexicon).input_tags.positive_only
         )
         return tags
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return "classes_" in vars(self) or self._ready() is not None
-
-    if not TYPE_CHECKING:  # or any misspelt attribute would pass
-
-        def __getattr__(self, name: str) -> Any:
-            if name == "classes_" and self._ready() is not None:  # scorers ask for them
-                return self._decision().classes
-            return object.__getattribute__(self, name)
 
     def _defaults(self) -> dict[str, Callable[[], Any]]:
         return super()._defaults() | {"lexicon": DiscriminativeLexiconLearner}
 
-    def _ready(self) -> Lexicon | None:
+    def _fit_without_learner(
+        self, X: Any, y: Any, sample_weight: Any
+    ) -> LexiconLearner | None:
+        """Fit to a ready lexicon or to scores; else return the learner that is needed."""
+        self.check_parameters()
+        self._forget()
+        if (ready := self._ready_lexicon()) is not None:
+            self._check_vectorizer(ready)
+            if y is not None:
+                targets = read_training_targets(
+                    y, np.shape(y)[0], sample_weight, self.target
+                )
+                ready = adapted_to(ready, targets, named=column_names(y) is not None)
+            self._model = self._ready_model(ready)
+            self._take_columns_from(self.lexicon)
+        elif self.lexicon is None and _is_dense_matrix(X):
+            self._model = self._scores_model(X, y, sample_weight)
+        return self.make_learner() if self._model is None else None
+
+    def _adopt(self, learner: LexiconLearner) -> None:
+        model = learner.fitted_model()
+        assert isinstance(model, LexiconModel)
+        decision = with_fallback(model.lexicon.decision, self.fallback)
+        self._model = model.with_decision(decision)
+        self._take_columns_from(learner)
+
+    def _ready_lexicon(self) -> Lexicon | None:
         if isinstance(self.lexicon, FrozenEstimator):
             check_is_fitted(self.lexicon)
             lexicon: Lexicon = self.lexicon.lexicon_
             return lexicon
         return self.lexicon if isinstance(self.lexicon, Lexicon) else None
 
-    def _fit(self, X: Any, y: Any, sample_weight: Any, transform: bool) -> Array | None:
-        self._check_parameters()
-        self._reset()
-        self.__dict__.pop("_rule", None)
-        if (ready := self._ready()) is not None:
-            self._adopt(self._suited(ready, y, sample_weight))
-            self._copy_inputs(self.lexicon)
+    def _check_vectorizer(self, lexicon: Lexicon) -> None:
+        if self.vectorizer is not None:
+            check_compatible(self.vectorizer, lexicon.require_settings("take a vectorizer"))
+
+    def _ready_model(self, lexicon: Lexicon) -> LexiconModel:
+        try:
+            self.check_parameters()
+            self._check_vectorizer(lexicon)
+            return ready_model(lexicon, self.fallback, self.features, self.include_neutral)
+        except (TypeError, ValueError) as error:
+            raise _NoLexiconError(str(error)) from error
+
+    def _scores_model(self, X: Any, y: Any, sample_weight: Any) -> ScoresModel | None:
+        """Learn only the decision rule, if ``X`` is a learner's output."""
+        scores = validate_data(self, X)
+        targets = read_training_targets(y, len(scores), sample_weight, self.target)
+        emotions = list(map(str, targets.emotions))
+        # A learner's include_neutral adds a last column, which plays no part in labels.
+        with_neutral = scores.shape[1] == len(emotions) + 1 and scores.dtype.kind == "f"
+        if scores.shape[1] != len(emotions) and not with_neutral:
             return None
-        if (documents := as_documents(X)) is not None:
-            X = documents
-        elif (
-            self.lexicon is None
-            and not sparse.issparse(X)
-            and self._fit_scores(X, y, sample_weight)
-        ):
-            return None
-        learner = self._learner()
-        features = learner._fit(X, y, sample_weight, transform)
-        self._adopt(learner.lexicon_)
-        self._copy_inputs(learner)
-        return features
-
-    def _learner(self) -> LexiconLearner:
-        if self.lexicon is not None and not isinstance(self.lexicon, LexiconLearner):
-            raise TypeError(
-                "lexicon must be a Lexicon, a learner, a frozen learner or None; got "
-                f"{self.lexicon!r}. To use a file, pass Lexicon.load(path)."
-            )
-        learner: LexiconLearner
-        learner = (
-            DiscriminativeLexiconLearner() if self.lexicon is None else clone(self.lexicon)
-        )
-        if self.vectorizer is not None and learner.vectorizer is not None:
-            raise ValueError(
-                "Give a vectorizer to the classifier or to its learner, not both."
-            )
-        for shared in fields(self)[: len(fields(LexiconEstimator))]:
-            value = getattr(self, shared.name)
-            if type(value) is not type(shared.default) or value != shared.default:
-                learner.set_params(**{shared.name: value})
-        # The learner's out-of-fold features must be those of our own transform.
-        return learner.set_params(
-            features=self.features, include_neutral=self.include_neutral
-        )
-
-    def _copy_inputs(self, learner: Any) -> None:
-        for name in ("n_features_in_", "feature_names_in_"):
-            if hasattr(learner, name):
-                setattr(self, name, getattr(learner, name))
-
-    def _fit_scores(self, X: Any, y: Any, sample_weight: Any) -> bool:
-        """Learn only the decision rule, if ``X`` has one column per class."""
-        scores = validate_data(self, X, dtype=np.float64)
-        targets = self._targets(y, len(scores), sample_weight)
-        if scores.shape[1] != len(targets.emotions):
-            self._reset()
-            return False
-        names, emotions = column_names(X) or [], list(map(str, targets.emotions))
-        if names != emotions and sorted(map(str, names)) == sorted(emotions):
+        names = list(map(str, column_names(X) or []))[: len(emotions)]
+        if names != emotions and sorted(names) == sorted(emotions):
             raise ValueError(
                 f"The score columns must be in the order {emotions}; got {names}."
             )
-        decision = targets.tally().decision(share_for(scores))
-        self._rule = self._fall_back(calibrated(decision, scores, targets))
-        self.classes_ = self._rule.classes
-        return True
-
-    def _suited(self, lexicon: Lexicon, y: Any, sample_weight: Any) -> Lexicon:
-        """Fit a ready lexicon's decision rule to the form of ``y``."""
-        if self.vectorizer is not None:
-            check_compatible(self.vectorizer, lexicon.require_settings("take a vectorizer"))
-        if y is None:
-            return lexicon
-        targets = self._targets(y, np.shape(y)[0], sample_weight)
-        if targets.kind == LABELS and not set(targets.emotions) & set(
-            lexicon.decision.classes.tolist()
-        ):
-            raise ValueError(
-                f"No label of y, {list(targets.emotions)}, is among the lexicon's "
-                f"emotions, {list(lexicon.emotions)}. Match them with lexicon.rename."
-            )
-        if targets.kind != LABELS and column_names(y) is not None:
-            lexicon = lexicon.select(emotions=targets.emotions)
-        elif targets.kind != LABELS and len(targets.emotions) != len(lexicon.emotions):
-            raise ValueError(f"y needs a column for each of {list(lexicon.emotions)}.")
-        decision = lexicon.decision
-        if decision.fallback == NEUTRAL and decision.priors is None:
-            names = targets.emotions if targets.kind == LABELS else lexicon.emotions
-            decision = replace(decision, fallback=names[targets.tally().totals.argmax()])
-        if (multilabel := targets.kind == INDICATORS) != decision.multilabel:
-            decision = replace(
-                decision, multilabel=multilabel, temperature=None, offsets=None
-            )
-        return _with_decision(lexicon, decision)
-
-    def _fall_back(self, decision: Decision) -> Decision:
-        if self.fallback == "auto" or decision.fallback in (None, self.fallback):
-            return decision
-        if self.fallback is None:
-            raise ValueError('fallback must be a label or "auto"; got None.')
-        return replace(decision, fallback=self.fallback)
-
-    def _adopt(self, lexicon: Lexicon) -> None:
-        super()._adopt(_with_decision(lexicon, self._fall_back(lexicon.decision)))
-
-    def _lexicon(self) -> Lexicon:
-        state = vars(self)
-        if "_rule" in state:
-            raise ValueError(
-                "This classifier was fitted on scores, so it has no lexicon to read texts "
-                "with. Use the step before it."
-            )
-        if "lexicon_" not in state:
-            if (ready := self._ready()) is not None:
-                return self._suited(ready, None, None)
-            self._learner()  # a file's name in place of a lexicon is the likelier mistake
-        return super()._lexicon()
-
-    def _decision(self) -> Decision:
-        if "_rule" in vars(self):
-            return self._rule
-        return self._fall_back(super()._decision())  # a ready lexicon needs no fit
-
-    def _scores(self, X: Any, features: str = "sum", neutral: bool = False) -> Array:
-        if "_rule" in vars(self) and as_documents(X) is None:
-            return np.array(validate_data(self, X, reset=False), float, order="C")
-        return super()._scores(X, features, neutral)
+        scores = scores[:, : len(emotions)].astype(float)
+        decision = replace(targets.summary().decision(), share=share_for(scores))
+        decision = with_fallback(calibrated(decision, scores, targets), self.fallback)
+        return ScoresModel(Decider(decision))
 
 
-def _with_decision(lexicon: Lexicon, decision: Decision) -> Lexicon:
-    return lexicon if decision is lexicon.decision else replace(lexicon, decision=decision)
+class _NoLexiconError(TypeError, ValueError, AttributeError):
+    """The parameters give no lexicon. As for NotFittedError, ``hasattr`` is then False."""
+
+
+def _is_dense_matrix(X: Any) -> bool:
+    # Looking into an iterator would use it up, and only texts come that way.
+    sized = hasattr(X, "__len__") or hasattr(X, "__array__")
+    return sized and not sparse.issparse(X) and as_documents(X) is None

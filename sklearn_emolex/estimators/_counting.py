@@ -1,38 +1,85 @@
 """The base of the learners that need only counts per term and emotion."""
 
+from collections.abc import Iterable
 from copy import deepcopy
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
+from sklearn.base import clone
 
-from sklearn_emolex import _compiled as c
 from sklearn_emolex._types import Array
-from sklearn_emolex._work import progress
 from sklearn_emolex.estimators._learner import LexiconLearner
+from sklearn_emolex.estimators._model import LexiconModel, Model
+from sklearn_emolex.estimators._stream import Stream
 from sklearn_emolex.lexicon._lexicon import Lexicon
 from sklearn_emolex.methods._counts import Counts, TermCounts
-from sklearn_emolex.methods._targets import Targets
-from sklearn_emolex.text._analyzer import Analyzer
-from sklearn_emolex.text._corpus import Corpus
-from sklearn_emolex.text._documents import Documents, as_documents
-
-_INPUT_ATTRIBUTES = ("n_features_in_", "feature_names_in_")
+from sklearn_emolex.methods._language_models import LanguageModels
+from sklearn_emolex.methods._training_data import TrainingData
 
 
-class IncrementalLearner(LexiconLearner):
-    """A learner whose counts can grow, and whose lexicon is built when first used."""
+class Weights(NamedTuple):
+    """What ``weigh`` returns for a method that has more than weights."""
 
-    _counts: list[Counts] | None = None  # one per set of text settings
+    values: Array
+    neutral: Array | None = None
+    language_models: LanguageModels | None = None
 
-    def _count(self, data: Documents | Corpus, targets: Targets) -> list[Counts]:
+
+def as_weights(result: Any, counts: TermCounts) -> Weights:
+    """Check what ``weigh`` returned."""
+    if not isinstance(result, Weights):
+        result = Weights(np.ascontiguousarray(result, float))
+    if result.values.shape != counts.by_emotion.shape:
+        raise ValueError(
+            f"weigh must return a row per term and a column per emotion, "
+            f"{counts.by_emotion.shape}; got {result.values.shape}."
+        )
+    return result
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class CountingLearner(LexiconLearner):
+    """The base of the count-based learners. Subclass it to add a weighting scheme.
+
+    Write one method, :meth:`weigh`. Selection, streams, Dask, :func:`sweep`, explanations
+    and files then work with it. For parameters of your own, make the subclass a dataclass,
+    as below. Read more in :doc:`/contributing`.
+
+    It takes the parameters of :class:`LexiconLearner`.
+
+    Attributes
+    ----------
+    extra_count : {None, "presence", "shares"}
+        What a subclass wants in :class:`TermCounts`' ``extra``: the weight of each
+        emotion's documents that hold the term, or the sum of its shares of them.
+    count_repeats : bool
+        Whether a term counts each time that it occurs in a document that is scored.
+    count_power : float
+        Terms rank by their weight times their count to this power.
+
+    Examples
+    --------
+    >>> from dataclasses import dataclass
+    >>> from sklearn_emolex import CountingLearner
+    >>> @dataclass(kw_only=True, repr=False, eq=False)
+    ... class ShareLearner(CountingLearner):
+    ...     smoothing: float = 1.0
+    ...     def weigh(self, counts):
+    ...         return counts.by_emotion / (counts.occurrences[:, None] + self.smoothing)
+    >>> ShareLearner().fit(["so glad", "so livid"], ["joy", "anger"]).lexicon_["glad"]
+    {'anger': 0.0, 'joy': 0.5}
+    """
+
+    extra_count: ClassVar[str | None] = None
+    count_repeats: ClassVar[bool] = True
+    count_power: ClassVar[float] = 1
+
+    _stream: Stream | None = field(default=None, init=False)
+
+    def weigh(self, counts: TermCounts) -> Array | Weights:
+        """Return the weight of each term for each emotion, given :class:`TermCounts`."""
         raise NotImplementedError
-
-    def _build(self, counts: list[Counts]) -> Lexicon:
-        raise NotImplementedError
-
-    def _check_incremental(self) -> None:
-        """Raise an error if the parameters need all documents at once."""
 
     def partial_fit(
         self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None
@@ -42,24 +89,25 @@ class IncrementalLearner(LexiconLearner):
         New terms and labels may come in any chunk, and ``classes`` is optional. Any
         chunking gives the lexicon of one :meth:`fit`. A chunk that fails changes nothing.
         """
-        self._check_parameters()
-        self._check_incremental()
-        before = dict(vars(self))
+        self.check_counts_suffice()
         try:
-            documents = as_documents(X)
-            data = (
-                self._matrix(X, reset=not self._counts) if documents is None else documents
-            )
-            size = data.matrix.shape[0] if isinstance(data, Corpus) else len(data)
-            if size:
-                self._absorb(
-                    self._count(data, self._targets(y, size, sample_weight, classes))
-                )
-        except Exception:
-            self.__dict__.clear()
-            self.__dict__.update(before)
-            raise
+            inputs = self._inputs(X, reset=self._stream is None)
+            if len(inputs):
+                targets = self._targets(y, len(inputs), sample_weight, classes)
+                self._add(self.count(TrainingData(inputs, targets, self.verbose)))
+        finally:
+            if self._stream is None:
+                self._forget()
         return self
+
+    def fit_chunks(self, chunks: Iterable[tuple[Any, Any]]) -> Self:
+        """Learn as :meth:`fit` does, from pairs of ``X`` and ``y`` that come one by one."""
+        self._forget()
+        for X, y in chunks:
+            self.partial_fit(X, y)
+        if self._stream is None:
+            raise ValueError("The chunks hold no documents.")
+        return self.fit_counts(self._stream.counts)
 
     def merge(self, other: Self) -> Self:
         """Add the counts of another learner like this one, as if we had seen its data."""
@@ -67,87 +115,109 @@ class IncrementalLearner(LexiconLearner):
             raise TypeError(
                 f"Cannot merge {type(other).__name__} into {type(self).__name__}."
             )
-        self._check_incremental()
-        names: list[Any] = [vars(one).get("feature_names_in_") for one in (self, other)]
-        if self._counts and other._counts and not np.array_equal(names[0], names[1]):
+        self.check_counts_suffice()
+        if other.stream is None:
+            return self
+        ours = getattr(self, "feature_names_in_", [])
+        theirs = getattr(other, "feature_names_in_", [])
+        if self._stream is not None and list(ours) != list(theirs):
             raise ValueError("The learners were fitted on frames with different columns.")
-        if other._counts:
-            self._absorb(other._counts if self._counts else deepcopy(other._counts))
-            self.__dict__.update(
-                {k: v for k, v in vars(other).items() if k in _INPUT_ATTRIBUTES}
-            )
+        counts = other.stream.counts
+        self._add(counts if self._stream and other is not self else deepcopy(counts))
+        self._take_columns_from(other)
         return self
 
-    def _absorb(self, counts: list[Counts]) -> None:
-        if self._counts:
-            pairs = list(zip(self._counts, counts, strict=True))
-            for ours, theirs in pairs:
-                ours.check_mergeable(theirs)
-            for ours, theirs in pairs:
-                ours.merge(theirs)
-        counts = self._counts or counts
-        inputs = {k: v for k, v in vars(self).items() if k in _INPUT_ATTRIBUTES}
-        self._reset()
-        self.__dict__.update(inputs, _counts=counts)
+    @property
+    def stream(self) -> Stream | None:
+        """The counts so far.
 
-    def _reset(self) -> None:
-        super()._reset()
-        self._counts = None
+        :meta private:
+        """
+        return self._stream
 
-    def _learn(self, corpus: Corpus, targets: Targets) -> Lexicon:
-        return self._learn_counts(self._count(corpus, targets))
+    def count(self, data: TrainingData) -> list[Counts]:
+        """Return the counts that :meth:`build` needs.
 
-    def _learn_texts(self, documents: Documents, targets: Targets) -> Lexicon:
-        return self._learn_counts(self._count(documents, targets))
+        :meta private:
+        """
+        return [data.counts(self.text_settings(), self.extra_count)]
 
-    def _learn_counts(self, counts: list[Counts]) -> Lexicon:
-        lexicon = self._build(counts)
-        self._counts = counts  # partial_fit goes on from here
-        return lexicon
+    def build(self, counts: list[Counts]) -> LexiconModel:
+        """Return the model of some counts, and change nothing.
 
-    def __sklearn_is_fitted__(self) -> bool:
-        return bool(self._counts) or "lexicon_" in vars(self)
-
-    if not TYPE_CHECKING:  # or any misspelt attribute would pass
-
-        def __getattr__(self, name: str) -> Any:
-            state = vars(self)
-            fitted = name.endswith("_") and name[0] != "_" and name not in _INPUT_ATTRIBUTES
-            if fitted and state.get("_counts") and "lexicon_" not in state:
-                self._adopt(self._build(self._counts))
-            return object.__getattribute__(self, name)
-
-
-@dataclass(kw_only=True, repr=False, eq=False)
-class CountingLearner(IncrementalLearner):
-    """A learner that is one method, from counts to weights."""
-
-    _extra: ClassVar[int] = c.NO_EXTRA  # what to count beside occurrences
-    _count_repeats: ClassVar[bool] = True
-    _count_power: ClassVar[float] = 1
-
-    def _weigh(self, counts: TermCounts) -> tuple[Array, Array | None]:
-        """Return the weights, and the neutral weights if the method has them."""
-        raise NotImplementedError
-
-    def _build(self, counts: list[Counts]) -> Lexicon:
-        return self._from_selected(counts[0].select())
-
-    def _from_selected(self, counts: TermCounts) -> Lexicon:
-        weights, neutral = self._weigh(counts)
-        return self._assemble(
-            counts,
-            weights,
-            neutral=neutral,
-            count_repeats=self._count_repeats,
-            count_power=self._count_power,
+        :meta private:
+        """
+        selection = counts[0].select()
+        weights = as_weights(self.weigh(selection), selection)
+        lexicon = Lexicon(
+            weights=weights.values,
+            neutral=weights.neutral,
+            decision=selection.summary.decision(),
+            count_repeats=self.count_repeats,
+            count_power=self.count_power,
+            **selection.lexicon_fields(),
         )
+        lexicon = lexicon.select(top_n=self.top_n, cutoff=self.cutoff)
+        return self._model_of(lexicon, weights.language_models)
 
-    def _count(self, data: Documents | Corpus, targets: Targets) -> list[Counts]:
-        if isinstance(data, Corpus):
-            return [Counts.of_corpus(data, targets, self._extra)]
-        analyzer = Analyzer(settings := self._settings())
-        counts = Counts(targets.tally(), self._extra, analyzer.vocabulary, settings)
-        with progress(self.verbose, len(data), "Counting", "texts") as advance:
-            counts.add(analyzer.batches(data, advance=advance), targets)
-        return [counts]
+    def learn(self, data: TrainingData) -> LexiconModel:
+        """Return the model of some documents.
+
+        :meta private:
+        """
+        return self.build(self.count(data))
+
+    def fit_data(self, data: TrainingData) -> Self:
+        """Finish a fit, and keep the counts for :meth:`partial_fit` to go on from.
+
+        :meta private:
+        """
+        return self._keep(self.learn(data), self.count(data))
+
+    def fit_counts(self, counts: list[Counts]) -> Self:
+        """Fit to counts that were made elsewhere.
+
+        :meta private:
+        """
+        self._forget()
+        if counts[0].settings is None:
+            self.n_features_in_ = len(counts[0])
+        return self._keep(self.build(counts), counts)
+
+    def fitted_model(self) -> Model:
+        """Return what the learner predicts with.
+
+        :meta private:
+        """
+        return super().fitted_model() if self._stream is None else self._stream.model()
+
+    def why_counts_do_not_suffice(self) -> str | None:
+        """Say why the parameters need all documents at once, if they do.
+
+        :meta private:
+        """
+        return None
+
+    def check_counts_suffice(self) -> None:
+        """Check the parameters, and that they allow learning from counts alone.
+
+        :meta private:
+        """
+        self.check_parameters()
+        if reason := self.why_counts_do_not_suffice():
+            raise ValueError(reason)
+
+    def _keep(self, model: LexiconModel, counts: list[Counts]) -> Self:
+        dropped_words = any(len(each) > len(model.lexicon) for each in counts)
+        self._stream = Stream(clone(self), counts, model, private=dropped_words)
+        return self
+
+    def _add(self, counts: list[Counts]) -> None:
+        if self._stream is None:
+            self._stream = Stream(clone(self), counts)
+        else:
+            self._stream = self._stream.extended(clone(self), counts)
+
+    def _forget(self) -> None:
+        super()._forget()
+        self._stream = None

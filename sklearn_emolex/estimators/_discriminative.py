@@ -11,13 +11,14 @@ from sklearn.utils import Tags, check_scalar
 from sklearn_emolex._types import Array
 from sklearn_emolex._work import in_threads, progress
 from sklearn_emolex.estimators._learner import LexiconLearner
+from sklearn_emolex.estimators._model import LexiconModel
 from sklearn_emolex.lexicon._backoff import Backoff
 from sklearn_emolex.lexicon._decision import Decision
 from sklearn_emolex.lexicon._editing import with_weights
 from sklearn_emolex.lexicon._lexicon import Lexicon
-from sklearn_emolex.methods._counts import Counts, TermCounts
-from sklearn_emolex.methods._folds import can_learn, folds
-from sklearn_emolex.methods._targets import LABELS, Targets
+from sklearn_emolex.methods._counts import TermCounts
+from sklearn_emolex.methods._targets import LABELS
+from sklearn_emolex.methods._training_data import TrainingData
 from sklearn_emolex.methods.linear._calibration import best_thresholds, calibrated
 from sklearn_emolex.methods.linear._problem import (
     Features,
@@ -26,7 +27,6 @@ from sklearn_emolex.methods.linear._problem import (
 )
 from sklearn_emolex.methods.linear._selection import fit_selected
 from sklearn_emolex.methods.linear._solver import Solution
-from sklearn_emolex.text._corpus import Corpus
 from sklearn_emolex.text._settings import TextSettings
 from sklearn_emolex.text._vectorizer import resolve
 
@@ -73,18 +73,23 @@ class DiscriminativeLexiconLearner(LexiconLearner):
 
     def predict_proba(self, X: Any) -> Array:
         """Return each emotion's probability, calibrated on held-out documents."""
-        return self._decision().probabilities(self._scores(X))
+        return self.fitted_model().decider.probabilities(self.emotion_scores(X))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.positive_only = False  # it asks only whether a cell is above 0
         return tags
 
-    def _settings(self) -> TextSettings:
+    def text_settings(self) -> TextSettings:
+        """Return the vectorizer's parameters, with each "auto" resolved.
+
+        :meta private:
+        """
         return resolve(self.vectorizer, n_bigrams="repeated", punctuation=True)
 
-    def _check_parameters(self) -> None:
-        super()._check_parameters()
+    def check_parameters(self) -> None:
+        """Raise an error for a bad parameter."""
+        super().check_parameters()
         if self.C != "auto":
             check_scalar(
                 self.C, "C", Real, min_val=0, max_val=1e9, include_boundaries="right"
@@ -92,12 +97,15 @@ class DiscriminativeLexiconLearner(LexiconLearner):
         for name in ("balanced", "backoff"):
             check_scalar(getattr(self, name), name, (bool, np.bool_))
 
-    def _learn(self, corpus: Corpus, targets: Targets) -> Lexicon:
-        counts = Counts.of_corpus(corpus, targets).select()
+    def learn(self, data: TrainingData) -> LexiconModel:
+        """Return the model of some documents.
+
+        :meta private:
+        """
+        settings, targets = self.text_settings(), data.targets
+        corpus, counts = data.corpus(settings), data.counts(settings).select()
         features = Features.of(corpus, counts, self.backoff)
-        splits = [
-            split for split in folds(self.cv, targets) if can_learn(targets[split[0]])
-        ]
+        splits = list(data.learnable(data.splits(self.cv, settings), settings))
         held = np.cumsum([len(test) for _, test in splits])
         splits = splits[: np.searchsorted(held, _ENOUGH_HELD_OUT) + 1]
         with progress(self.verbose, len(splits) + 1, "Fitting", "fits") as advance:
@@ -121,12 +129,15 @@ class DiscriminativeLexiconLearner(LexiconLearner):
             (found, negated), *scores = in_threads(call, tasks, self.n_jobs)
         tested = targets[np.concatenate([np.zeros(0, int), *(test for _, test in splits)])]
         held_scores = np.vstack([tested.dense[:0], *scores])
-        decision = replace(counts.tally.decision(0.0), fallback=None)  # the bias decides
+        decision = replace(
+            counts.summary.decision(), share=0.0, fallback=None
+        )  # the bias decides
         thresholds = np.zeros(len(targets.emotions))
         if decision.multilabel or (self.balanced and targets.kind == LABELS):
             thresholds = best_thresholds(held_scores, tested)
         decision = calibrated(decision, held_scores - thresholds, tested)
-        return self._package(counts, features, found, negated, decision, thresholds)
+        lexicon = self._package(counts, features, found, negated, decision, thresholds)
+        return self._model_of(lexicon)
 
     def _package(
         self,

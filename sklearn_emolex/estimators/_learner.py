@@ -1,7 +1,8 @@
 """The base of all learners."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from sklearn.base import clone
@@ -9,15 +10,15 @@ from sklearn.base import clone
 from sklearn_emolex._types import Array
 from sklearn_emolex._work import progress
 from sklearn_emolex.estimators._estimator import LexiconEstimator
-from sklearn_emolex.lexicon._decision import share_for
+from sklearn_emolex.estimators._model import LexiconModel
 from sklearn_emolex.lexicon._lexicon import Lexicon
 from sklearn_emolex.lexicon._ranking import Cutoff, check_selection
-from sklearn_emolex.lexicon._spotting import Spotter
-from sklearn_emolex.methods._counts import TermCounts
-from sklearn_emolex.methods._folds import can_learn, folds
+from sklearn_emolex.methods._language_models import LanguageModels
+from sklearn_emolex.methods._reading_targets import read_training_targets
 from sklearn_emolex.methods._targets import Targets
+from sklearn_emolex.methods._training_data import TrainingData
 from sklearn_emolex.text._corpus import Corpus
-from sklearn_emolex.text._documents import Documents, as_documents
+from sklearn_emolex.text._documents import Documents, require_documents
 from sklearn_emolex.text._settings import TextSettings
 from sklearn_emolex.text._vectorizer import resolve
 
@@ -45,71 +46,108 @@ class LexiconLearner(LexiconEstimator):
     top_n: int | None = None
     cutoff: Cutoff = None
 
-    def _learn(self, corpus: Corpus, targets: Targets) -> Lexicon:
-        """Return the lexicon of some documents, and set any attributes of our own."""
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn from documents ``X`` and their emotions ``y``."""
+        self.fit_data(self.training_data(X, y, sample_weight))
+        self._lexicon_model().scorer.prepare()
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None, sample_weight: Any = None) -> Array:
+        """Fit, and return the features of the training documents.
+
+        For texts, each document is scored by a lexicon learned without its fold, so that
+        the next step sees no leaked labels. For a matrix, it is :meth:`fit` and then
+        :meth:`transform`.
+        """
+        data = self.training_data(X, y, sample_weight)
+        corpus = data.corpus(self.text_settings())
+        self.fit_data(data)
+        if not data.is_text:
+            return self._lexicon_model().transform(corpus)
+        return self._out_of_fold(data, corpus)
+
+    def fit_chunks(self, chunks: Iterable[tuple[Any, Any]]) -> Self:
+        """Learn as :meth:`fit` does, from pairs of texts and ``y`` that come one by one.
+
+        Only counts of the texts are kept, so the texts need not fit in memory.
+        """
+        self.check_parameters()
+        self._forget()
+        parts: list[Targets] = []
+
+        def texts() -> Iterator[Documents]:
+            for X, y in chunks:
+                if len(documents := require_documents(X)):
+                    parts.append(self._targets(y, len(documents), None))
+                    yield documents
+
+        corpus = Corpus.read_chunks(texts(), self.text_settings())
+        if not parts:
+            raise ValueError("The chunks hold no documents.")
+        return self.fit_data(TrainingData(corpus, Targets.joined(parts), self.verbose))
+
+    def training_data(self, X: Any, y: Any, sample_weight: Any = None) -> TrainingData:
+        """Start a fit: drop the last one, and check the parameters and the data.
+
+        :meta private:
+        """
+        self.check_parameters()
+        self._forget()
+        inputs = self._inputs(X, reset=True)
+        targets = self._targets(y, len(inputs), sample_weight)
+        return TrainingData(inputs, targets, self.verbose)
+
+    def fit_data(self, data: TrainingData) -> Self:
+        """Finish a fit.
+
+        :meta private:
+        """
+        self._model = self.learn(data)
+        return self
+
+    def learn(self, data: TrainingData) -> LexiconModel:
+        """Return the model of some documents, and change nothing.
+
+        :meta private:
+        """
         raise NotImplementedError
 
-    def _learn_texts(self, documents: Documents, targets: Targets) -> Lexicon:
-        return self._learn(self._read(documents), targets)
+    def text_settings(self) -> TextSettings:
+        """Return the vectorizer's parameters, with each "auto" resolved.
 
-    def _settings(self) -> TextSettings:
+        :meta private:
+        """
         return resolve(self.vectorizer)
 
-    def _read(self, documents: Documents) -> Corpus:
-        with progress(self.verbose, len(documents), "Reading", "texts") as advance:
-            return Corpus.read(documents, self._settings(), advance)
-
-    def _check_parameters(self) -> None:
-        super()._check_parameters()
+    def check_parameters(self) -> None:
+        """Raise an error for a bad parameter. A subclass with parameters extends this."""
+        super().check_parameters()
         check_selection(self.top_n, self.cutoff)
 
-    def _fit(self, X: Any, y: Any, sample_weight: Any, transform: bool) -> Array | None:
-        self._check_parameters()
-        self._reset()
-        if (documents := as_documents(X)) is None:
-            corpus = self._matrix(X, reset=True)
-            targets = self._targets(y, corpus.matrix.shape[0], sample_weight)
-            self._adopt(self._learn(corpus, targets))
-            return None
-        targets = self._targets(y, len(documents), sample_weight)
-        if transform:
-            return self._learn_out_of_fold(documents, targets)
-        self._adopt(self._learn_texts(documents, targets))
-        return None
+    def _targets(
+        self, y: Any, size: int, sample_weight: Any, classes: Any = None
+    ) -> Targets:
+        return read_training_targets(y, size, sample_weight, self.target, classes)
 
-    def _learn_out_of_fold(self, documents: Documents, targets: Targets) -> Array:
-        corpus = self._read(documents)
-        self._adopt(self._learn(corpus, targets))
+    def _model_of(
+        self, lexicon: Lexicon, models: LanguageModels | None = None
+    ) -> LexiconModel:
+        return LexiconModel(lexicon, self.features, self.include_neutral, models)
 
-        def held_out(learner: Any, train: Array, test: Array) -> Array:
-            spotter = Spotter(learner._learn(corpus[train], targets[train]))
-            return spotter.score_corpus(corpus[test], self.features, self.include_neutral)
-
-        return self._cross_fit(held_out, targets, np.diff(corpus.matrix.indptr) > 0)
-
-    def _cross_fit(self, held_out: Any, targets: Targets, has_terms: Array) -> Array:
-        splits = folds(self.cv, targets)
+    def _out_of_fold(self, data: TrainingData, corpus: Corpus) -> Array:
+        settings, size = self.text_settings(), len(corpus)
+        splits = data.splits(self.cv, settings)
         tested = np.concatenate([test for _, test in splits])
-        if not np.array_equal(np.sort(tested), np.arange(len(targets))):
+        if not np.array_equal(np.sort(tested), np.arange(size)):
             raise ValueError(
                 "For fit_transform, cv must hold each document out exactly once."
             )
         # Splits of all the rows mean nothing within a fold, so those get the default.
-        learner = clone(self).set_params(
-            verbose=0, cv=self.cv if isinstance(self.cv, int) else type(self).cv
-        )
-        features = np.zeros((len(targets), len(targets.emotions) + self.include_neutral))
+        cv = self.cv if isinstance(self.cv, int) else type(self).cv
+        learner = clone(self).set_params(verbose=0, cv=cv)
+        features = np.zeros((size, len(data.targets.emotions) + self.include_neutral))
         with progress(self.verbose, len(splits), "Cross-fitting", "folds") as advance:
-            for train, test in splits:
-                if can_learn(targets[train]) and has_terms[train].any():
-                    features[test] = held_out(learner, train, test)
+            for train, test in data.learnable(splits, settings):
+                features[test] = learner.learn(data.part(train)).transform(corpus[test])
                 advance(1)
         return features
-
-    def _assemble(self, counts: TermCounts, weights: Array, **fields: Any) -> Lexicon:
-        """Make the lexicon of some weights, and select its terms."""
-        decision = counts.tally.decision(share_for(weights))
-        lexicon = Lexicon(
-            weights=weights, decision=decision, **counts.lexicon_fields(), **fields
-        )
-        return lexicon.select(top_n=self.top_n, cutoff=self.cutoff)

@@ -3,13 +3,11 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-import numpy as np
-
-from sklearn_emolex._compiled import EXTRA_PRESENCE
 from sklearn_emolex._options import check_option
 from sklearn_emolex._types import Array
 from sklearn_emolex.estimators._counting import CountingLearner
 from sklearn_emolex.methods._counts import TermCounts
+from sklearn_emolex.methods._mi import mi_weights
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -42,43 +40,17 @@ class MILexiconWeigher(CountingLearner):
     scheme: str = "advanced"
     association: str = "positive"
 
-    _extra: ClassVar[int] = EXTRA_PRESENCE
-    _count_repeats: ClassVar[bool] = False
-    _count_power: ClassVar[float] = 0
+    extra_count: ClassVar[str | None] = "presence"
+    count_repeats: ClassVar[bool] = False
+    count_power: ClassVar[float] = 0
 
-    def _check_parameters(self) -> None:
-        super()._check_parameters()
+    def check_parameters(self) -> None:
+        """Raise an error for a bad parameter."""
+        super().check_parameters()
         check_option(self.scheme, "scheme", ("advanced", "simple"))
         check_option(self.association, "association", ("positive", "any"))
 
-    def _weigh(self, counts: TermCounts) -> tuple[Array, None]:
-        advanced = self.scheme == "advanced"
-        frequency = counts.by_emotion * counts.tally.scale
-        # Most cells are known to be zero, and logarithms are slow.
-        floor = 1 if advanced else 0 if self.association == "positive" else -1
-        terms, emotions = np.nonzero(frequency > floor)
-        total = counts.tally.weight
-        both = counts.extra[terms, emotions] / total
-        term = counts.presence[terms] / total
-        emotion = counts.tally.totals[emotions] / total
-        bits = (
-            _cell(both, term * emotion)
-            + _cell(term - both, term * (1 - emotion))
-            + _cell(emotion - both, (1 - term) * emotion)
-            + _cell(1 - term - emotion + both, (1 - term) * (1 - emotion))
-        )
-        excess = both - term * emotion
-        excess = excess if self.association == "positive" else np.abs(excess)
-        bits = np.maximum(bits, 0) * (excess > 1e-12 * both)  # rounding is no association
-        if advanced:
-            n_emotions = (frequency > 0) @ np.ones(frequency.shape[1])
-            bits *= np.log2(frequency[terms, emotions]) / n_emotions[terms]
-        weights = np.zeros(frequency.shape)
-        weights[terms, emotions] = bits
-        return weights, None
-
-
-def _cell(joint: Array, independent: Array) -> Array:
-    possible = (joint > 0) & (independent > 0)
-    ratio = np.divide(joint, independent, out=np.ones(len(joint)), where=possible)
-    return np.asarray(joint * np.log2(ratio))
+    def weigh(self, counts: TermCounts) -> Array:
+        """Return the weight of each term for each emotion."""
+        advanced, positive = self.scheme == "advanced", self.association == "positive"
+        return mi_weights(counts, advanced=advanced, positive=positive)

@@ -10,6 +10,7 @@ from sklearn_emolex._options import check_option
 from sklearn_emolex._types import Array
 from sklearn_emolex.estimators._counting import CountingLearner
 from sklearn_emolex.methods._counts import TermCounts
+from sklearn_emolex.methods._pmi import pmi_weights
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -40,20 +41,15 @@ class PMILexiconLearner(CountingLearner):
     smoothing: float = 1.0
     association: str = "any"
 
-    def _check_parameters(self) -> None:
-        super()._check_parameters()
+    def check_parameters(self) -> None:
+        """Raise an error for a bad parameter."""
+        super().check_parameters()
         check_scalar(
             self.smoothing, "smoothing", Real, min_val=0, include_boundaries="neither"
         )
         check_option(self.association, "association", ("positive", "any"))
 
-    def _weigh(self, counts: TermCounts) -> tuple[Array, None]:
-        inside = counts.by_emotion
-        outside = np.maximum(counts.occurrences[:, None] - inside, 0)
-        shares = inside.sum(axis=0) / (counts.occurrences.sum() or 1)
-        defined = (shares > 0) & (shares < 1 - 1e-12)
-        shares = np.where(defined, shares, 0.5)
-        added = self.smoothing / counts.tally.scale
-        ratio = (inside / shares + added) / (outside / (1 - shares) + added)
-        weights = np.log2(ratio) * defined
-        return np.maximum(weights, 0) if self.association == "positive" else weights, None
+    def weigh(self, counts: TermCounts) -> Array:
+        """Return the weight of each term for each emotion."""
+        weights = pmi_weights(counts, self.smoothing)
+        return np.maximum(weights, 0) if self.association == "positive" else weights

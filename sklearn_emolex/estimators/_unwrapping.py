@@ -7,6 +7,7 @@ from sklearn.pipeline import Pipeline
 
 from sklearn_emolex.estimators._estimator import LexiconEstimator
 from sklearn_emolex.lexicon._lexicon import Lexicon
+from sklearn_emolex.lexicon._naming import name_columns
 
 
 def steps_of(estimator: Any) -> list[Any]:
@@ -42,10 +43,10 @@ def lexicon_step(estimator: Any) -> tuple[list[Any], Any]:
 def named_lexicon(estimator: Any) -> tuple[list[Any], Lexicon]:
     """Return an estimator's lexicon, after the steps that prepare the texts for it."""
     before, step = lexicon_step(estimator)
-    lexicon = step._lexicon()
+    lexicon = step.lexicon_
     vectorized = before and any(
         hasattr(before[-1], a) for a in ("settings_", "vocabulary_")
     )
     if lexicon.settings is None and vectorized:
-        return before[:-1], lexicon.with_vectorizer(before[-1])
+        return before[:-1], name_columns(lexicon, before[-1], exact=False)
     return before, lexicon

@@ -3,12 +3,10 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-import numpy as np
-
-from sklearn_emolex._compiled import EXTRA_SHARES
 from sklearn_emolex._types import Array
 from sklearn_emolex.estimators._counting import CountingLearner
 from sklearn_emolex.methods._counts import TermCounts
+from sklearn_emolex.methods._wed import wed_weights
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -32,8 +30,8 @@ class WEDLexiconLearner(CountingLearner):
     {'anger': 0.5, 'joy': 0.5}
     """
 
-    _extra: ClassVar[int] = EXTRA_SHARES
+    extra_count: ClassVar[str | None] = "shares"
 
-    def _weigh(self, counts: TermCounts) -> tuple[Array, None]:
-        totals = counts.extra.sum(axis=1, keepdims=True)
-        return counts.extra / np.where(totals > 0, totals, 1), None
+    def weigh(self, counts: TermCounts) -> Array:
+        """Return the weight of each term for each emotion."""
+        return wed_weights(counts)

@@ -1,7 +1,6 @@
 """Weights for unseen words, from the character n-grams that they share with others."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -37,7 +36,7 @@ class Backoff:
     negated: float  # the part of its fragments' weight that a negated word keeps
 
     def __post_init__(self) -> None:
-        weights = vars(self)["weights"] = np.ascontiguousarray(self.weights, float)
+        weights = np.ascontiguousarray(self.weights, float)
         if (
             weights.ndim != 2
             or len(weights) != len(self.fragments)
@@ -45,22 +44,22 @@ class Backoff:
         ):
             raise ValueError("The back-off must have a row of finite weights per fragment.")
         weights.flags.writeable = False
+        object.__setattr__(self, "weights", weights)
 
-    @cached_property
-    def table(self) -> StringTable:
-        """The fragments' numbers."""
-        table = StringTable()
-        table.reserve(len(self.fragments))
-        table.number(pack(self.fragments))
-        return table
 
-    def __getstate__(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if name != "table"}
+class BackoffIndex:
+    """Finds the fragments of a :class:`Backoff` in words."""
+
+    def __init__(self, backoff: Backoff) -> None:
+        self._backoff = backoff
+        self._table = StringTable()
+        self._table.reserve(len(backoff.fragments))
+        self._table.number(pack(backoff.fragments))
 
     def weigh(self, words: str, negated: Array) -> Array:
         """Return the weights of packed words."""
-        rows = find_fragments(words, self.sizes, self.table, add=False)
-        weights = add_up(*rows, self.weights)[0]
+        rows = find_fragments(words, self._backoff.sizes, self._table, add=False)
+        weights = add_up(*rows, self._backoff.weights)[0]
         if np.count_nonzero(negated):  # seldom, and indexing is slow for one document
-            weights[negated > 0] *= self.negated
+            weights[negated > 0] *= self._backoff.negated
         return weights

@@ -2,71 +2,52 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from sklearn_emolex._types import Array
-from sklearn_emolex.lexicon._decision import share_for
+from sklearn_emolex.lexicon._data import PER_TERM, LexiconData
 from sklearn_emolex.lexicon._entries import merge_rows, normalise
 from sklearn_emolex.lexicon._ranking import emotion_index
 from sklearn_emolex.text._settings import TextSettings
-from sklearn_emolex.text._vocabulary import NEGATED, contains
+from sklearn_emolex.text._vocabulary import NEGATION_PREFIX, contains
 
-if TYPE_CHECKING:
-    from sklearn_emolex.lexicon._lexicon import Lexicon
-
-# What has a row per term, and how two rows that become one are combined.
-PER_TERM = {
-    "weights": np.maximum,
-    "neutral": np.minimum,
-    "counts": np.add,
-    "document_counts": np.maximum,
-}
+AnyLexicon = TypeVar("AnyLexicon", bound=LexiconData)
 
 
-def _per_term(lexicon: "Lexicon") -> dict[str, Array]:
-    arrays = {name: getattr(lexicon, name) for name in PER_TERM}
-    return {name: array for name, array in arrays.items() if array is not None}
-
-
-def take(lexicon: "Lexicon", rows: Array) -> "Lexicon":
+def take(lexicon: AnyLexicon, rows: Array) -> AnyLexicon:
     """Keep some terms."""
     terms = tuple(map(lexicon.terms.__getitem__, rows.tolist()))
-    arrays: dict[str, Any] = {name: a[rows] for name, a in _per_term(lexicon).items()}
+    arrays: dict[str, Any] = {name: a[rows] for name, a in lexicon.per_term().items()}
     return replace(lexicon, terms=terms, **arrays)
 
 
-def with_weights(lexicon: "Lexicon", weights: Array) -> "Lexicon":
+def with_weights(lexicon: AnyLexicon, weights: Array) -> AnyLexicon:
     """Swap in selected weights, and drop the terms that have none left."""
     # The back-off would hand every dropped word a weight again.
     lexicon = replace(lexicon, weights=weights, backoff=None)
-    if lexicon.bias is None:
-        decision = replace(lexicon.decision, share=share_for(weights))
-        lexicon = replace(lexicon, decision=decision)
-    if lexicon.settings is None:  # the rows must go on following a matrix's columns
-        neutral = lexicon.neutral
-        return replace(
-            lexicon, neutral=None if neutral is None else neutral * weights.any(axis=1)
-        )
-    return take(lexicon, np.flatnonzero(weights.any(axis=1)))
+    weighted = weights.any(axis=1)
+    if lexicon.settings is not None:
+        return take(lexicon, np.flatnonzero(weighted))
+    # The rows must go on following a matrix's columns.
+    neutral = None if lexicon.neutral is None else lexicon.neutral * weighted
+    return replace(lexicon, neutral=neutral)
 
 
-def regroup(lexicon: "Lexicon", groups: Mapping[Any, list[int]]) -> "Lexicon":
+def regroup(lexicon: AnyLexicon, groups: Mapping[Any, list[int]]) -> AnyLexicon:
     """Make each new emotion from a group of columns; the larger weight wins."""
 
-    def merged(array: Any, how: np.ufunc = np.maximum) -> Any:
+    def merged(array: Any) -> Any:
         if array is None:
             return None
-        return np.stack(
-            [how.reduce(array[..., g], axis=-1) for g in groups.values()], axis=-1
-        )
+        return np.stack([array[..., g].max(axis=-1) for g in groups.values()], axis=-1)
 
     backoff = lexicon.backoff
     return replace(
         lexicon,
         weights=merged(lexicon.weights),
-        counts=merged(lexicon.counts, np.add),
+        counts=merged(lexicon.counts),
         bias=merged(lexicon.bias),
         backoff=backoff and replace(backoff, weights=merged(backoff.weights)),
         decision=lexicon.decision.regroup(tuple(groups), list(groups.values())),
@@ -74,17 +55,16 @@ def regroup(lexicon: "Lexicon", groups: Mapping[Any, list[int]]) -> "Lexicon":
 
 
 def name_rows(
-    lexicon: "Lexicon", entries: Sequence[str], settings: TextSettings
-) -> "Lexicon":
+    lexicon: AnyLexicon, entries: Sequence[str], settings: TextSettings
+) -> AnyLexicon:
     """Name the rows by entries in normal form; rows that get the same name merge."""
     terms, rows = normalise(entries, settings)
     arrays: dict[str, Any] = {
         name: merge_rows(array, rows, len(terms), PER_TERM[name])
-        for name, array in _per_term(lexicon).items()
+        for name, array in lexicon.per_term().items()
     }
-    return replace(
-        lexicon, terms=tuple(terms), settings=with_marks(settings, terms), **arrays
-    )
+    settings = with_marks(settings, terms)
+    return replace(lexicon, terms=tuple(terms), settings=settings, **arrays)
 
 
 def with_marks(settings: TextSettings, terms: Sequence[str]) -> TextSettings:
@@ -96,8 +76,8 @@ def with_marks(settings: TextSettings, terms: Sequence[str]) -> TextSettings:
 
 
 def set_weights(
-    lexicon: "Lexicon", rows: Sequence[tuple[str, Mapping[Any, float]]]
-) -> "Lexicon":
+    lexicon: AnyLexicon, rows: Sequence[tuple[str, Mapping[Any, float]]]
+) -> AnyLexicon:
     """Set some weights of some terms, which are added if new."""
     places = {term: i for i, term in enumerate(lexicon.terms)}
     for term, _ in rows:
@@ -105,24 +85,26 @@ def set_weights(
     more = len(places) - len(lexicon)
     arrays: dict[str, Any] = {
         name: np.concatenate([array, np.zeros((more, *array.shape[1:]), array.dtype)])
-        for name, array in _per_term(lexicon).items()
+        for name, array in lexicon.per_term().items()
     }
     given: dict[tuple[int, int], float] = {}
     for term, weights in rows:
         for emotion, weight in weights.items():
             cell = places[term], emotion_index(lexicon.emotions, emotion)
-            arrays["weights"][cell] = given[cell] = max(weight, given.get(cell, weight))
+            given[cell] = max(weight, given.get(cell, weight))
+            arrays["weights"][cell] = given[cell]
         if "neutral" in arrays and not arrays["weights"][places[term]].any():
             arrays["neutral"][places[term]] = 0
     return replace(lexicon, terms=tuple(places), **arrays)
 
 
-def block(lexicon: "Lexicon", terms: Sequence[str]) -> "Lexicon":
+def block(lexicon: AnyLexicon, terms: Sequence[str]) -> AnyLexicon:
     """Leave terms as explicit zeros, plain and negated, and drop their phrases."""
+    listed = set(lexicon.terms)
     zeroed = dict.fromkeys(terms)
     for term in terms:
-        negated = NEGATED + term
-        if not term.startswith(NEGATED) and (lexicon.backoff or negated in lexicon.terms):
+        negated = NEGATION_PREFIX + term
+        if not term.startswith(NEGATION_PREFIX) and (lexicon.backoff or negated in listed):
             zeroed[negated] = None
     holds = contains(lexicon.terms, terms)
     kept = [i for i, term in enumerate(lexicon.terms) if term in zeroed or not holds[i]]

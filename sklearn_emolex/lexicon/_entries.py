@@ -10,17 +10,22 @@ from sklearn_emolex import _compiled as c
 from sklearn_emolex._types import Array
 from sklearn_emolex.text._analyzer import Analyzer
 from sklearn_emolex.text._settings import TextSettings
-from sklearn_emolex.text._vocabulary import NEGATED
+from sklearn_emolex.text._vocabulary import NEGATION_PREFIX
+
+
+def is_entry(entry: object) -> bool:
+    """Tell whether something could be a word or a phrase."""
+    return isinstance(entry, str) and bool(entry.strip()) and "\0" not in entry
 
 
 def normal_forms(entries: Sequence[str], settings: TextSettings) -> list[str | None]:
     """Return the term that each entry matches as, or None if it cannot match."""
     for entry in entries:
-        if not isinstance(entry, str) or not entry.strip() or "\0" in entry:
+        if not is_entry(entry):
             raise ValueError(f"An entry must be a word or a phrase; got {entry!r}.")
     if not entries:
         return []
-    bare = [entry.strip().removeprefix(NEGATED) for entry in entries]
+    bare = [entry.strip().removeprefix(NEGATION_PREFIX) for entry in entries]
     analyzer = Analyzer(replace(settings, punctuation=True))
     tokens, _ = analyzer.tokenize(bare, 0, len(bare))
     rows = np.repeat(np.arange(len(bare)), np.diff(tokens.bounds))
@@ -36,7 +41,7 @@ def normal_forms(entries: Sequence[str], settings: TextSettings) -> list[str | N
     for row in broken:
         names[row] = ""
     return [
-        NEGATED * entry.strip().startswith(NEGATED) + name if name else None
+        NEGATION_PREFIX * entry.strip().startswith(NEGATION_PREFIX) + name if name else None
         for entry, name in zip(entries, names, strict=True)
     ]
 

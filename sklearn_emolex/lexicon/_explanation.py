@@ -1,10 +1,17 @@
 """Why a text got its scores."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
+from itertools import compress, pairwise
 from typing import Any, NamedTuple
 
+import numpy as np
+from sklearn.utils import Bunch
+
 from sklearn_emolex._extras import require
+from sklearn_emolex.lexicon._decision import Decider
 from sklearn_emolex.lexicon._html import explanation_html
+from sklearn_emolex.text._documents import Documents
 
 
 class Match(NamedTuple):
@@ -22,13 +29,15 @@ class Match(NamedTuple):
         1, or the length normalisation. It is 0 for a repeat that does not count.
     backoff : bool
         Whether the word is not in the lexicon, and was weighed by its fragments.
+    prior : bool
+        Whether the term is listed although no training document held it.
 
     Examples
     --------
     >>> from sklearn_emolex import KeywordSpottingClassifier, Lexicon
     >>> model = KeywordSpottingClassifier(Lexicon.from_dict({"glad": {"joy": 2}}))
     >>> model.explain("So GLAD").matches[0]
-    Match(term='glad', start=3, end=7, weights={'joy': 2.0}, factor=1.0, backoff=False)
+    Match(term='glad', start=3, end=7, weights={'joy': 2.0}, factor=1.0, backoff=False, ...)
     """
 
     term: str
@@ -37,9 +46,9 @@ class Match(NamedTuple):
     weights: dict[Any, float]
     factor: float
     backoff: bool
+    prior: bool = False
 
 
-@dataclass(frozen=True, repr=False)
 class Explanation:
     """A text's matches, whose weights add up, with the bias, to its scores.
 
@@ -70,11 +79,28 @@ class Explanation:
     total         2.000  0.500
     """
 
-    text: str
-    label: Any
-    scores: dict[Any, float]
-    bias: dict[Any, float]
-    matches: tuple[Match, ...]
+    def __init__(
+        self,
+        text: str,
+        label: Any,
+        scores: dict[Any, float],
+        bias: dict[Any, float],
+        matches: Iterable[Match] | Callable[[], Iterable[Match]],
+    ) -> None:
+        self.text, self.label, self.scores, self.bias = text, label, scores, bias
+        self._matches = matches
+
+    @cached_property
+    def matches(self) -> tuple[Match, ...]:
+        """The matches. Making them takes most of the time, so that waits until now."""
+        return tuple(self._matches() if callable(self._matches) else self._matches)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The arrays behind unread matches hold other texts' words too.
+        return Explanation, (self.text, self.label, self.scores, self.bias, self.matches)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Explanation) and self.__reduce__() == other.__reduce__()
 
     def to_frame(self) -> Any:
         """Return a pandas frame of the matches and any bias, with a column per emotion."""
@@ -90,6 +116,7 @@ class Explanation:
             (
                 match.term
                 + " (back-off)" * match.backoff
+                + " (prior)" * match.prior
                 + " (repeat)" * (not match.factor),
                 f"{match.start}:{match.end}",
                 match.weights,
@@ -125,3 +152,41 @@ class Explanation:
 
     def _repr_html_(self) -> str:
         return explanation_html(self, *self._table())
+
+
+def explain(documents: Documents, found: Bunch, decider: Decider) -> list[Explanation]:
+    """Turn the arrays of ``find_matches`` into an explanation for each document."""
+    emotions, bias = found.emotions, found.bias.tolist()
+    labels: list[Any] = [None] * len(documents)
+    if not decider.decision.scale:
+        labels = decider.predict(found.scores).tolist()
+    if decider.decision.multilabel:
+        labels = [list(compress(emotions, row)) for row in labels]
+    bounds = np.searchsorted(found.document, np.arange(len(documents) + 1)).tolist()
+    rows = zip(documents, labels, found.scores.tolist(), pairwise(bounds), strict=True)
+    return [
+        Explanation(
+            str(text) if isinstance(text, str) else " ".join(text),
+            label,
+            dict(zip(emotions, scores, strict=True)),
+            dict(zip(emotions, bias, strict=True)),
+            partial(_matches_of, found, slice(*entries)),
+        )
+        for text, label, scores, entries in rows
+    ]
+
+
+def _matches_of(found: Bunch, entries: slice) -> Iterable[Match]:
+    terms, factors = found.term[entries], found.factor[entries]
+    weights = found.weights[terms] * factors[:, None] + 0.0  # no negative zeros
+    emotions = found.emotions
+    return map(
+        Match,
+        map(found.terms.__getitem__, terms.tolist()),
+        found.start[entries].tolist(),
+        found.end[entries].tolist(),
+        [dict(zip(emotions, row, strict=True)) for row in weights.tolist()],
+        factors.tolist(),
+        found.backoff[terms].tolist(),
+        found.prior[terms].tolist(),
+    )

@@ -3,7 +3,7 @@
 import warnings
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sklearn_emolex.io._table_files import (
     LAYOUTS,
@@ -13,15 +13,13 @@ from sklearn_emolex.io._table_files import (
     read_table,
     write_table,
 )
+from sklearn_emolex.lexicon._data import LexiconData
 from sklearn_emolex.lexicon._decision import Decision, share_for
-from sklearn_emolex.lexicon._editing import name_rows, with_marks
+from sklearn_emolex.lexicon._editing import AnyLexicon, name_rows, with_marks
 from sklearn_emolex.lexicon._entries import normal_forms
 from sklearn_emolex.lexicon._json_files import read_json, write_json
 from sklearn_emolex.text._settings import Stemmer, TextSettings
 from sklearn_emolex.text._vectorizer import check_compatible, resolve
-
-if TYPE_CHECKING:
-    from sklearn_emolex.lexicon._lexicon import Lexicon
 
 _SUFFIXES = {".json": "json", ".csv": "csv", ".tsv": "tsv", ".txt": "tsv"}
 _WRITERS = {
@@ -46,7 +44,7 @@ def _format(path: Path, format: str | None, known: list[str]) -> str:
     return chosen
 
 
-def save(lexicon: "Lexicon", path: Path, format: str | None) -> None:
+def save(lexicon: LexiconData, path: Path, format: str | None) -> None:
     """Write a lexicon that has text settings."""
     format = _WRITERS[_format(path, format, list(_WRITERS))]
     if format == "json":
@@ -82,13 +80,13 @@ def save(lexicon: "Lexicon", path: Path, format: str | None) -> None:
 
 
 def load(
-    cls: type["Lexicon"],
+    cls: type[AnyLexicon],
     path: Path,
     format: str | None,
     vectorizer: Any,
     stemmer: Stemmer,
     encoding: str,
-) -> "Lexicon":
+) -> AnyLexicon:
     """Read a lexicon."""
     path.stat()  # a wrong path is the likelier mistake, so it is reported first
     format = format or ("wordnet-affect" if path.is_dir() else None)
@@ -101,7 +99,12 @@ def load(
                 check_compatible(vectorizer, lexicon.require_settings("be loaded"))
             return lexicon
         entries, emotions, weights, heading = read_table(path, format, encoding)
-        raw = cls._of_table(entries, emotions, weights)
+        raw = cls(
+            terms=tuple(entries),
+            weights=weights,
+            decision=Decision(tuple(emotions)),
+            settings=None,
+        )
         settings = replace(settings, stemmer=stemmer or settings.stemmer)
         if heading not in (STEM, VERBATIM):
             return name_rows(raw, entries, settings)
@@ -120,7 +123,7 @@ def load(
         raise ValueError(f"Cannot load {path}: {error}") from error
 
 
-def _checked(cls: type["Lexicon"], parts: dict[str, Any]) -> "Lexicon":
+def _checked(cls: type[AnyLexicon], parts: dict[str, Any]) -> AnyLexicon:
     try:
         lexicon = cls(**parts)
         for names in (lexicon.terms, lexicon.backoff.fragments if lexicon.backoff else ()):

@@ -3,11 +3,7 @@
 from collections import defaultdict
 from html import escape
 from itertools import pairwise
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from sklearn_emolex.lexicon._explanation import Explanation
-    from sklearn_emolex.lexicon._lexicon import Lexicon
+from typing import Any
 
 # Notebooks would otherwise typeset text between dollar signs.
 _BOX = '<div class="tex2jax_ignore mathjax_ignore" style="overflow-x:auto">{}</div>'
@@ -27,16 +23,14 @@ def _table(rows: list[list[str]], n_left: int) -> str:
     return f"<table>{''.join(lines)}</table>"
 
 
-def lexicon_html(lexicon: "Lexicon") -> str:
+def lexicon_html(size: int, top_terms: dict[Any, list[str]]) -> str:
     """Return a table with each emotion's top terms on a row."""
-    rows = [["emotion", "top terms"]] + [
-        [str(emotion), " · ".join(lexicon.top_terms(emotion, 10, readable=True))]
-        for emotion in lexicon.emotions
-    ]
-    return _BOX.format(f"<p>A lexicon of {len(lexicon):,} terms</p>{_table(rows, 2)}")
+    rows = [["emotion", "top terms"]]
+    rows += [[str(emotion), " · ".join(terms)] for emotion, terms in top_terms.items()]
+    return _BOX.format(f"<p>A lexicon of {size:,} terms</p>{_table(rows, 2)}")
 
 
-def explanation_html(explanation: "Explanation", table: list[list[str]], note: str) -> str:
+def explanation_html(explanation: Any, table: list[list[str]], note: str) -> str:
     """Return the text, shaded by what each part adds to the top emotion, and the table."""
     text, scores = explanation.text, explanation.scores
     label = explanation.label

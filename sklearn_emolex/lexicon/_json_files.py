@@ -3,17 +3,15 @@
 import json
 from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from sklearn_emolex.io._drafts import replacing
 from sklearn_emolex.lexicon._backoff import Backoff
+from sklearn_emolex.lexicon._data import LexiconData
 from sklearn_emolex.lexicon._decision import Decision
 from sklearn_emolex.text._settings import STEMMERS, Stemmer, TextSettings
-
-if TYPE_CHECKING:
-    from sklearn_emolex.lexicon._lexicon import Lexicon
 
 FORMAT, VERSION = "sklearn-emolex", 1
 _PLAIN = ("notes", "count_repeats", "normalize", "count_power")
@@ -32,7 +30,7 @@ def _listed(value: Any) -> Any:
     return (whole if np.array_equal(whole, value) else value).tolist()
 
 
-def write_json(path: Path, lexicon: "Lexicon") -> None:
+def write_json(path: Path, lexicon: LexiconData) -> None:
     """Write a lexicon, with one key on each line."""
     settings = _as_dict(lexicon.settings)
     if callable(stemmer := settings["stemmer"]):
@@ -95,7 +93,11 @@ def _frozen(value: Any) -> Any:
 
 def _parts(content: dict[str, Any]) -> dict[str, Any]:
     def section(name: str, kind: Any) -> dict[str, Any]:
-        return {field.name: _frozen(content[name][field.name]) for field in fields(kind)}
+        return {
+            field.name: _frozen(content[name][field.name])
+            for field in fields(kind)
+            if field.name in content[name] or field.name not in ("rated", "scale")
+        }
 
     parts = {name: content[name] for name in (*_PLAIN, "terms")}
     for name in _ARRAYS:

@@ -2,32 +2,29 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from types import MappingProxyType
 from typing import Any
 
 import numpy as np
-from sklearn.utils.validation import check_is_fitted
 
 from sklearn_emolex._extras import require
 from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon import _editing, _ranking
-from sklearn_emolex.lexicon._backoff import Backoff
-from sklearn_emolex.lexicon._decision import Decision, share_for
-from sklearn_emolex.lexicon._entries import normal_forms, normalise
+from sklearn_emolex.lexicon._data import LexiconData
+from sklearn_emolex.lexicon._decision import Decision
+from sklearn_emolex.lexicon._entries import is_entry, normal_forms, normalise
 from sklearn_emolex.lexicon._files import load, save
 from sklearn_emolex.lexicon._html import lexicon_html
+from sklearn_emolex.lexicon._naming import name_columns
 from sklearn_emolex.lexicon._ranking import Cutoff
-from sklearn_emolex.text._pool import AnalyzerPool
-from sklearn_emolex.text._settings import Stemmer, TextSettings
-from sklearn_emolex.text._vectorizer import foreign_settings, resolve
-from sklearn_emolex.text._vocabulary import NEGATED
+from sklearn_emolex.text._settings import Stemmer
+from sklearn_emolex.text._vectorizer import resolve
+from sklearn_emolex.text._vocabulary import NEGATION_PREFIX
 
 
-@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Lexicon:
+class Lexicon(LexiconData):
     """Terms with a weight per emotion, and all that it takes to score text with them.
 
     Get one from a learner's ``lexicon_``, from :meth:`load` or from :meth:`from_dict`.
@@ -71,48 +68,6 @@ class Lexicon:
     ['livid', 'fed up']
     """
 
-    terms: tuple[str, ...]
-    weights: Array
-    decision: Decision
-    settings: TextSettings | None
-    neutral: Array | None = None
-    counts: Array | None = None
-    document_counts: Array | None = None
-    bias: Array | None = None
-    backoff: Backoff | None = None
-    count_repeats: bool = True
-    normalize: bool = False
-    count_power: float = 0
-    spellings: Mapping[str, str] = field(default_factory=dict)
-    notes: str = ""
-
-    def __post_init__(self) -> None:
-        # The compiled loops check no bounds, so nothing of another shape may reach them.
-        n, k = len(self.terms), len(self.emotions)
-        shapes = {"weights": (n, k), "counts": (n, k), "bias": (k,)}
-        state = vars(self)
-        for name, shape in (shapes | {"neutral": (n,), "document_counts": (n,)}).items():
-            if state[name] is None and name != "weights":
-                continue
-            array = np.ascontiguousarray(state[name], int if name[0] == "d" else float)
-            array = array.reshape(shape) if not n and not array.size else array
-            if array.shape != shape or not np.isfinite(array).all():
-                raise ValueError(f"{name} must be finite numbers of shape {shape}.")
-            array.flags.writeable = False
-            state[name] = array
-        if self.backoff and self.backoff.weights.shape[1] != k:
-            raise ValueError(f"The back-off must have weights for {k} emotions.")
-        if self.backoff and self.neutral is not None:
-            raise ValueError("A lexicon with neutral weights cannot have a back-off.")
-        state["terms"] = tuple(self.terms)
-        # A stem that is no term's would carry a word of the training texts along.
-        stems = (
-            " ".join(self.terms).replace(NEGATED, "").split(" ") if self.spellings else []
-        )
-        spellings = {stem: self.spellings[stem] for stem in stems if stem in self.spellings}
-        state["spellings"] = MappingProxyType(spellings)
-        state["_spotters"] = AnalyzerPool()
-
     @classmethod
     def from_dict(
         cls, entries: Mapping[str, Mapping[Any, float]], *, vectorizer: Any = None
@@ -127,15 +82,13 @@ class Lexicon:
             raise TypeError('Entries must look like {"glad": {"joy": 1.0}}.')
         emotions = sorted({emotion for row in entries.values() for emotion in row})
         rows = [[row.get(emotion, 0) for emotion in emotions] for row in entries.values()]
-        raw = cls._of_table(list(entries), emotions, np.array(rows, float))
+        raw = cls(
+            terms=tuple(entries),
+            weights=np.array(rows, float),
+            decision=Decision(tuple(emotions)),
+            settings=None,
+        )
         return _editing.name_rows(raw, raw.terms, resolve(vectorizer))
-
-    @classmethod
-    def _of_table(
-        cls, entries: list[str], emotions: list[Any], weights: Array
-    ) -> "Lexicon":
-        decision = Decision(tuple(emotions), share=share_for(weights))
-        return cls(terms=tuple(entries), weights=weights, decision=decision, settings=None)
 
     @classmethod
     def load(
@@ -175,11 +128,6 @@ class Lexicon:
         self.require_settings("be saved")
         save(self, Path(path), format)
 
-    @property
-    def emotions(self) -> tuple[Any, ...]:
-        """The emotion of each column."""
-        return self.decision.emotions
-
     def top_terms(self, emotion: Any, n: int = 10, *, readable: bool = False) -> list[str]:
         """Return an emotion's ``n`` strongest terms, ranked by evidence.
 
@@ -193,9 +141,9 @@ class Lexicon:
 
     def readable(self, term: str) -> str:
         """Return a term with each stem replaced by its most frequent word."""
-        stems = term.removeprefix(NEGATED).split(" ")
+        stems = term.removeprefix(NEGATION_PREFIX).split(" ")
         words = " ".join(self.spellings.get(stem, stem) for stem in stems)
-        return NEGATED * term.startswith(NEGATED) + words
+        return NEGATION_PREFIX * term.startswith(NEGATION_PREFIX) + words
 
     def cutoff_at(self, emotion: Any, n: int) -> float:
         """Return the weight of an emotion's ``n``-th term, for use as a ``cutoff``."""
@@ -230,18 +178,30 @@ class Lexicon:
             lexicon = _editing.regroup(self, {self.emotions[i]: [i] for i in columns})
         if top_n is None and cutoff is None:
             return lexicon
+        strengths = _ranking.evidence(lexicon.weights, lexicon.counts, lexicon.count_power)
         weights = _ranking.selected(
-            lexicon.weights, lexicon._evidence(), lexicon.emotions, top_n, cutoff
+            lexicon.weights, strengths, lexicon.emotions, top_n, cutoff
         )
         return _editing.with_weights(lexicon, weights)
 
     def rename(self, emotions: Mapping[Any, Any]) -> "Lexicon":
-        """Rename emotions by ``{old: new}``; of merged ones, the larger weight stays."""
+        """Rename emotions by ``{old: new}``.
+
+        In a word list, emotions can be merged, and the larger weight stays. A learned
+        lexicon refuses that, since it would favour the merged emotion.
+        """
         for old in emotions:
             _ranking.emotion_index(self.emotions, old)
         groups: dict[Any, list[int]] = {}
         for column, old in enumerate(self.emotions):
             groups.setdefault(emotions.get(old, old), []).append(column)
+        learned = self.counts is not None or self.bias is not None
+        if learned and len(groups) < len(self.emotions):
+            raise ValueError(
+                "The emotions of a learned lexicon cannot be merged: the merged one would "
+                "be predicted far too often. Merge the labels and fit again, or rename "
+                "the predictions."
+            )
         return _editing.regroup(self, groups)
 
     def update(self, entries: Mapping[str, Mapping[Any, float]]) -> "Lexicon":
@@ -259,53 +219,38 @@ class Lexicon:
 
         They stay as explicit zeros, so that the back-off cannot weigh them either.
         """
-        return _editing.block(
-            self, self._normal([terms] if isinstance(terms, str) else list(terms))
-        )
+        self.require_settings("be edited")
+        entries = [terms] if isinstance(terms, str) else list(terms)
+        return _editing.block(self, self.as_terms(entries))
 
     def with_vectorizer(self, vectorizer: Any) -> "Lexicon":
-        """Name a lexicon that was learned from the matrix of this fitted vectorizer."""
-        if self.settings is not None:
-            raise ValueError("This lexicon has its terms and text settings already.")
-        check_is_fitted(vectorizer)
-        names = vectorizer.get_feature_names_out().tolist()
-        if len(names) != len(self):
-            raise ValueError(
-                f"The vectorizer has {len(names)} terms, but the lexicon has {len(self)}."
-            )
-        if hasattr(vectorizer, "settings_"):
-            settings, spellings = vectorizer.settings_, dict(vectorizer.spellings_)
-            return replace(self, terms=tuple(names), settings=settings, spellings=spellings)
-        return _editing.name_rows(self, names, foreign_settings(vectorizer))
+        """Name a lexicon that was learned from the counts of this fitted vectorizer.
+
+        The result reads texts as the vectorizer does. One that we cannot follow, such as
+        ``TfidfVectorizer``, is refused.
+        """
+        return name_columns(self, vectorizer)
 
     def to_frame(self, *, details: bool = False) -> Any:
         """Return the weights as a pandas frame, with a row per term.
 
         ``details`` adds, where the lexicon has them, the columns "(neutral)",
-        "(documents)" and "(word)", which shows a stem as a real word.
+        "(documents)", "(prior)", which marks the terms that no training document held,
+        and "(word)", which shows a stem as a real word.
         """
         pandas = require("pandas", "pandas")
         index = pandas.Index(self.terms, name="term")
         frame = pandas.DataFrame(self.weights.copy(), index, list(self.emotions))
-        words = list(map(self.readable, self.terms)) if details and self.spellings else None
+        if not details:
+            return frame
+        prior = self.from_prior()
         more = {
             "(neutral)": self.neutral,
             "(documents)": self.document_counts,
-            "(word)": words,
+            "(prior)": prior if prior.any() else None,
+            "(word)": list(map(self.readable, self.terms)) if self.spellings else None,
         }
-        return frame.assign(**{k: v for k, v in more.items() if details and v is not None})
-
-    def require_settings(self, action: str) -> TextSettings:
-        """Return the text settings, which the lexicon needs for ``action``.
-
-        :meta private:
-        """
-        if self.settings is None:
-            raise ValueError(
-                f"This lexicon was learned from a matrix, so it cannot {action}. Name its "
-                "terms first: lexicon.with_vectorizer(fitted_vectorizer)."
-            )
-        return self.settings
+        return frame.assign(**{k: v for k, v in more.items() if v is not None})
 
     def _evidence(self, columns: Any = slice(None)) -> Array:
         counts = None if self.counts is None else self.counts[:, columns]
@@ -321,11 +266,22 @@ class Lexicon:
     def _rows(self) -> dict[str, int]:
         return {term: row for row, term in enumerate(self.terms)}
 
+    def as_terms(self, entries: Iterable[str]) -> list[str]:
+        """Return the term that each entry is or matches as; else the entry itself.
+
+        :meta private:
+        """
+        entries = list(entries)
+        new = [entry for entry in entries if entry not in self._rows]
+        forms = normal_forms(new, self.require_settings("look words up"))
+        found = dict(zip(new, forms, strict=True))
+        return [found.get(entry) or entry for entry in entries]
+
     def get(self, term: str) -> dict[Any, float] | None:
         """Return the weights of a term, or of a word or phrase as written; else None."""
         row = self._rows.get(term)
-        if row is None and isinstance(term, str) and term.strip() and self.settings:
-            row = self._rows.get(normal_forms([term], self.settings)[0] or "")
+        if row is None and self.settings and is_entry(term):
+            row = self._rows.get(self.as_terms([term])[0])
         if row is None:
             return None
         return dict(zip(self.emotions, self.weights[row].tolist(), strict=True))
@@ -341,36 +297,9 @@ class Lexicon:
     def __iter__(self) -> Iterator[str]:
         return iter(self.terms)
 
-    def __len__(self) -> int:
-        return len(self.terms)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Lexicon) and _same(self, other)
-
-    def __hash__(self) -> int:
-        return hash((len(self), self.emotions))
-
-    def __deepcopy__(self, memo: Any) -> "Lexicon":
-        return self
-
-    def __getstate__(self) -> dict[str, Any]:
-        state = {f.name: getattr(self, f.name) for f in fields(self)}
-        return state | {"spellings": dict(self.spellings)}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self.__post_init__()
-
     def __repr__(self) -> str:
         return f"<Lexicon of {len(self):,} terms for {', '.join(map(str, self.emotions))}>"
 
     def _repr_html_(self) -> str:
-        return lexicon_html(self)
-
-
-def _same(a: Any, b: Any) -> bool:
-    if isinstance(a, Lexicon | Backoff) and type(a) is type(b):
-        return all(_same(getattr(a, f.name), getattr(b, f.name)) for f in fields(a))
-    if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
-        return np.array_equal(a, b)
-    return bool(a == b)
+        top = {e: self.top_terms(e, 10, readable=True) for e in self.emotions}
+        return lexicon_html(len(self), top)

@@ -24,7 +24,9 @@ def best(weights: Array, strengths: Array, n: int) -> Array:
     if n < len(rows):
         close = keys <= np.partition(keys, n - 1)[n - 1]
         rows, keys = rows[close], keys[close]
-    return rows[np.argsort(keys, kind="stable")[:n]]
+    # Terms with no count, such as a prior's, follow the others in order of weight.
+    uncounted = np.where(keys == 0, -weights[rows], 0)
+    return rows[np.lexsort((uncounted, keys))[:n]]
 
 
 def emotion_index(emotions: tuple[Any, ...], emotion: Any) -> int:

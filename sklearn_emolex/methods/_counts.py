@@ -1,7 +1,8 @@
 """Counts per term and emotion: one mergeable type for fit, partial_fit and Dask."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -10,31 +11,75 @@ from sklearn_emolex import _compiled as c
 from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon._entries import merge_rows
 from sklearn_emolex.lexicon._sums import NO_VALUES
-from sklearn_emolex.methods._targets import LABELS, Tally, Targets
-from sklearn_emolex.text._analyzer import Batch
+from sklearn_emolex.methods._targets import Targets, TargetSummary
+from sklearn_emolex.text._analyzer import Analyzer
 from sklearn_emolex.text._corpus import Corpus, sparse_rows
+from sklearn_emolex.text._documents import Documents
 from sklearn_emolex.text._settings import TextSettings
 from sklearn_emolex.text._tables import grown
 from sklearn_emolex.text._vocabulary import Vocabulary
 
+_EXTRAS = {None: c.NO_EXTRA, "presence": c.EXTRA_PRESENCE, "shares": c.EXTRA_SHARES}
+_N_PROBES = 200  # words on which two stemmer functions must agree to be taken for one
+
 
 @dataclass(frozen=True)
 class TermCounts:
-    """The counts of the selected terms: all that a count-based learner sees."""
+    """The counts of the selected terms: all that a count-based learner sees.
+
+    Each document counts by its ``sample_weight``, and under each emotion by its rating.
+
+    Attributes
+    ----------
+    terms : list of str
+        The term of each row.
+    emotions : tuple
+        The emotion of each column.
+    by_emotion : ndarray of shape (n_terms, n_emotions)
+        Each term's occurrences under each emotion.
+    extra : ndarray of shape (n_terms, n_emotions)
+        What the learner's ``extra_count`` asks for; without one, it has no columns.
+    occurrences : ndarray of shape (n_terms,)
+        Each term's occurrences in all documents.
+    presence : ndarray of shape (n_terms,)
+        The weight of the documents that hold each term.
+    documents : ndarray of shape (n_terms,)
+        Their number.
+    summary : object
+        ``totals`` is the weight of each emotion's documents, and ``weight`` that of all.
+
+    Examples
+    --------
+    >>> from sklearn_emolex import CountingLearner
+    >>> class Counter(CountingLearner):
+    ...     def weigh(self, counts):
+    ...         print(counts.terms, counts.emotions, counts.by_emotion.tolist())
+    ...         return counts.by_emotion
+    >>> model = Counter().fit(["glad glad", "livid"], ["joy", "anger"])
+    ['glad', 'livid'] ('anger', 'joy') [[0.0, 2.0], [1.0, 0.0]]
+    """
 
     terms: list[str]
     positions: Array  # the row of each candidate term, or -1
-    by_emotion: Array  # terms x emotions: occurrences
-    extra: Array  # terms x emotions: what else the learner asked to have counted
-    occurrences: Array  # in all documents
-    presence: Array  # the weight of the documents that hold the term
-    documents: Array  # their number
-    tally: Tally
+    by_emotion: Array
+    extra: Array
+    occurrences: Array
+    presence: Array
+    documents: Array
+    summary: TargetSummary
     settings: TextSettings | None
     spellings: dict[str, str]
 
+    @property
+    def emotions(self) -> tuple[Any, ...]:
+        """The emotion of each column."""
+        return self.summary.emotions
+
     def lexicon_fields(self) -> dict[str, Any]:
-        """Return what every learned lexicon takes from its counts."""
+        """Return what every learned lexicon takes from its counts.
+
+        :meta private:
+        """
         return {
             "terms": tuple(self.terms),
             "counts": self.by_emotion,
@@ -49,93 +94,79 @@ class Counts:
 
     def __init__(
         self,
-        tally: Tally,
-        extra: int,
+        summary: TargetSummary,
+        extra: str | None,
         vocabulary: Vocabulary | None,
         settings: TextSettings | None,
     ) -> None:
-        self.tally, self.extra = tally, extra
+        self.summary, self.extra = summary, extra
         self.vocabulary, self.settings = vocabulary, settings
-        self.table = np.zeros((0, c.N_TOTALS + len(tally.emotions) * (2 if extra else 1)))
+        self.table = np.zeros((0, self._width(len(summary.emotions))))
 
     @classmethod
     def of_corpus(
-        cls, corpus: Corpus, targets: Targets, extra: int = c.NO_EXTRA
+        cls, corpus: Corpus, targets: Targets, extra: str | None = None
     ) -> "Counts":
         """Count the rows of a matrix."""
-        self = cls(targets.tally(), extra, corpus.vocabulary, corpus.settings)
+        self = cls(targets.summary(), extra, corpus.vocabulary, corpus.settings)
         self.table = grown(self.table, corpus.matrix.shape[1])
-        columns, values, bounds = sparse_rows(corpus.matrix)
-        c.tally(columns, values, bounds, 0, *self._arguments(targets), self.table)
+        c.tally(*sparse_rows(corpus.matrix), 0, *_arguments(targets, extra), self.table)
         return self
 
-    def add(self, batches: Iterable[Batch], targets: Targets) -> None:
-        """Count batches of text that were read into our vocabulary."""
-        assert self.vocabulary is not None
-        arguments = self._arguments(targets)
-        for batch in batches:
-            self.table = grown(self.table, self.vocabulary.size)
-            c.tally(
-                batch.columns, NO_VALUES, batch.bounds, batch.start, *arguments, self.table
-            )
+    @classmethod
+    def of_texts(
+        cls,
+        documents: Documents,
+        settings: TextSettings,
+        targets: Targets,
+        extra: str | None,
+        advance: Callable[[int], object],
+    ) -> "Counts":
+        """Count texts as they are read."""
+        analyzer, arguments = Analyzer(settings), _arguments(targets, extra)
+        self = cls(targets.summary(), extra, analyzer.vocabulary, settings)
+        for batch in analyzer.batches(documents, advance=advance):
+            self.table = grown(self.table, analyzer.vocabulary.size)
+            rows = batch.columns, NO_VALUES, batch.bounds
+            c.tally(*rows, batch.start, *arguments, self.table)
+        return self
 
     def __len__(self) -> int:
         return len(self.table) if self.vocabulary is None else self.vocabulary.size
 
     def check_mergeable(self, other: "Counts") -> None:
         """Raise an error if ``other`` counts another kind of data."""
-        ours, theirs = self.tally, other.tally
-        if self.settings != other.settings or self.extra != other.extra:
-            raise ValueError(
-                "These counts cannot be merged with the earlier ones: the text settings "
-                "differ, or one is of texts and the other of a matrix."
-            )
-        if self.vocabulary is None and len(self) != len(other):
+        if (self.settings is None) != (other.settings is None):
+            raise ValueError("Counts of texts and of a matrix cannot be merged.")
+        if self.settings and other.settings and other.vocabulary:
+            words = [word for _, word in islice(other.vocabulary.spellings, _N_PROBES)]
+            if different := self.settings.differences(other.settings, words):
+                raise ValueError(
+                    "These counts cannot be merged with the earlier ones: the text "
+                    f"settings differ in {', '.join(different)}."
+                )
+        elif len(self) != len(other):
             raise ValueError(
                 f"X has {len(other)} features, but earlier it had {len(self)}."
             )
-        if ours.kind != theirs.kind:
-            raise ValueError(
-                f"This y holds {theirs.kind}, but the earlier one held {ours.kind}. If all "
-                'are ratings, set target="ratings".'
-            )
-        if ours.kind != LABELS and set(ours.emotions) != set(theirs.emotions):
-            raise ValueError(f"y has the columns {theirs.emotions}, not {ours.emotions}.")
-        if (
-            ours.kind == LABELS
-            and len({isinstance(e, str) for e in ours.emotions + theirs.emotions}) > 1
-        ):
-            raise ValueError(
-                f"The labels {theirs.emotions} are not of the type of {ours.emotions}."
-            )
+        self.summary.merged(other.summary)
 
     def merge(self, other: "Counts") -> None:
         """Add ``other``'s counts to ours, in time proportional to its size."""
         self.check_mergeable(other)
-        ours, theirs = self.tally, other.tally
-        emotions = ours.emotions
-        if ours.kind == LABELS:
-            emotions = tuple(sorted({*emotions, *theirs.emotions}))
-        table, totals = self._widened(emotions)
-        more, more_totals = other._widened(emotions)
+        summary = self.summary.merged(other.summary)
+        table, more = self.widened(summary.emotions), other.widened(summary.emotions)
         rows: Any = slice(len(other))
         if self.vocabulary is not None and other.vocabulary is not None:
             rows = self.vocabulary.absorb(other.vocabulary)
             self.vocabulary.spellings.update(other.vocabulary.spellings)
         self.table = grown(table, len(self))
         self.table[rows] += more[: len(other)]
-        self.tally = replace(
-            ours,
-            emotions=emotions,
-            totals=totals + more_totals,
-            weight=ours.weight + theirs.weight,
-            size=ours.size + theirs.size,
-            some_unlabelled=ours.some_unlabelled or theirs.some_unlabelled,
-        )
+        self.summary = summary
 
     def select(self) -> TermCounts:
         """Apply ``min_df`` and ``n_bigrams``, and name the terms."""
-        self.tally.decision()  # a fault in y is reported before one in the texts
+        self.summary.decision()  # a fault in y is reported before one in the texts
         table, spellings = self.table[: len(self)], {}
         if self.vocabulary is None or self.settings is None:
             terms, positions = [f"x{i}" for i in range(len(table))], np.arange(len(table))
@@ -145,7 +176,7 @@ class Counts:
             )
             table = merge_rows(table, positions, len(terms), np.add)
             spellings = self.vocabulary.real_words()
-        end = c.N_TOTALS + len(self.tally.emotions)
+        end = c.N_TOTALS + len(self.summary.emotions)
         return TermCounts(
             terms=terms,
             positions=positions,
@@ -154,28 +185,34 @@ class Counts:
             occurrences=table[:, c.OCCURRENCES].copy(),
             presence=table[:, c.PRESENCE].copy(),
             documents=table[:, c.DOCUMENTS].astype(np.int64),
-            tally=self.tally,
+            summary=self.summary,
             settings=self.settings,
             spellings=spellings,
         )
 
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"table": self.table[: len(self)]}
+    def widened(self, emotions: tuple[Any, ...]) -> Array:
+        """Return our table with the columns of ``emotions``, which include ours."""
+        if emotions == self.summary.emotions:
+            return self.table
+        places = c.N_TOTALS + np.array([emotions.index(e) for e in self.summary.emotions])
+        columns = [np.arange(c.N_TOTALS), places]
+        if self.extra:
+            columns.append(places + len(emotions))
+        table = np.zeros((len(self.table), self._width(len(emotions))))
+        table[:, np.concatenate(columns)] = self.table
+        return table
 
-    def _arguments(self, targets: Targets) -> tuple[Array, Array, Array, Array, int, int]:
-        labels, strengths, bounds = sparse_rows(targets.matrix)
-        return targets.weights, bounds, labels, strengths, len(targets.emotions), self.extra
+    def _width(self, n_emotions: int) -> int:
+        return c.N_TOTALS + n_emotions * (2 if self.extra else 1)
 
-    def _widened(self, emotions: tuple[Any, ...]) -> tuple[Array, Array]:
-        """Return our table and totals with the columns of ``emotions``."""
-        if emotions == self.tally.emotions:
-            return self.table, self.tally.totals
-        places = np.array([emotions.index(e) for e in self.tally.emotions], np.intp)
-        totals = np.zeros(len(emotions))
-        totals[places] = self.tally.totals
-        blocks = [
-            c.N_TOTALS + places + k * len(emotions) for k in range(2 if self.extra else 1)
-        ]
-        table = np.zeros((len(self.table), c.N_TOTALS + len(blocks) * len(emotions)))
-        table[:, np.concatenate([np.arange(c.N_TOTALS), *blocks])] = self.table
-        return table, totals
+    def __reduce__(self) -> tuple[Any, ...]:
+        arguments = self.summary, self.extra, self.vocabulary, self.settings
+        return Counts, arguments, {"table": self.table[: len(self)]}
+
+
+def _arguments(
+    targets: Targets, extra: str | None
+) -> tuple[Array, Array, Array, Array, int, int]:
+    """Return the targets as the counting loop takes them."""
+    labels, strengths, bounds = sparse_rows(targets.matrix)
+    return targets.weights, bounds, labels, strengths, len(targets.emotions), _EXTRAS[extra]

@@ -1,50 +1,93 @@
-"""Holding documents out."""
+"""The one policy for holding documents out: copies share a fold."""
 
 from numbers import Integral
 from typing import Any
 
 import numpy as np
-import sklearn  # its slow modules load on first use
+import scipy  # its slow modules load on first use
+import sklearn
 from sklearn.utils import check_scalar
 
 from sklearn_emolex._types import Array
-from sklearn_emolex.methods._targets import Targets
-from sklearn_emolex.text._documents import to_list
+from sklearn_emolex.methods._targets import LABELS, Targets
+from sklearn_emolex.text._corpus import Corpus
+from sklearn_emolex.text._documents import Documents, to_list
+from sklearn_emolex.text._settings import TextSettings
+
+Split = tuple[Array, Array]  # the training rows, and the held-out ones
 
 
-def folds(cv: Any, targets: Targets, groups: Any = None) -> list[tuple[Array, Array]]:
-    """Return the training and held-out rows of each fold.
+def same_terms(documents: Documents) -> Array:
+    """Return a number per document, which copies share."""
+    return Corpus.read(documents, TextSettings()).fingerprints()
 
-    A number of folds deals each emotion's documents, or whole ``groups``, out in turn,
-    in a fixed random order. Unlike ``StratifiedKFold``, that takes ratings, and classes
-    of one row.
+
+def folds(
+    cv: Any, targets: Targets, copies: Array, groups: Any = None, *, shuffle: bool = True
+) -> list[Split]:
+    """Return the splits that ``cv`` asks for.
+
+    A splitter or a list of splits is used as given. With a number, rows that have the
+    same value in ``copies``, or in ``groups``, share a fold. Without ``shuffle`` and with
+    no such rows, the folds are those of scikit-learn's searches.
     """
-    strata, cv = targets.dense.argmax(axis=1), 5 if cv is None else cv
+    cv = 5 if cv is None else cv
+    strata = targets.dominant()
     if not isinstance(cv, Integral):
         splitter = sklearn.model_selection.check_cv(cv)
         splits = splitter.split(np.zeros((len(strata), 1)), strata, groups)
         return [(np.asarray(train), np.asarray(test)) for train, test in splits]
-    leaders = np.arange(len(strata)) if groups is None else _first_rows(groups)
-    if len(leaders) != len(strata):
-        raise ValueError(f"groups has {len(leaders)} rows, but X has {len(strata)}.")
-    order = np.random.default_rng(0).permutation(len(strata))
-    order = order[leaders[order] == order]
-    order = order[np.argsort(strata[order], kind="stable")]
-    n = min(check_scalar(cv, "cv", Integral, min_val=2), len(order))
-    dealt = np.empty(len(strata), np.intp)
-    dealt[order] = np.arange(len(order)) % n
-    dealt = dealt[leaders]
-    return [(np.flatnonzero(dealt != k), np.flatnonzero(dealt == k)) for k in range(n)]
 
-
-def _first_rows(values: Any) -> Array:
-    """Return for each value the first row that holds it."""
-    firsts: dict[Any, int] = {}
-    return np.array(
-        [firsts.setdefault(v, row) for row, v in enumerate(to_list(values))], int
-    )
+    n_folds = check_scalar(cv, "cv", Integral, min_val=2)
+    leaders = _first_rows(copies)
+    if groups is not None:
+        leaders = _joined(leaders, _group_leaders(groups, len(strata)), n_folds)
+    rows = np.flatnonzero(leaders == np.arange(len(leaders)))
+    n_folds = min(n_folds, len(rows))
+    fold_of = np.empty(len(strata), np.intp)
+    if shuffle or n_folds < 2:
+        # Unlike StratifiedKFold, dealing takes ratings, and classes of one row.
+        order = np.random.default_rng(0).permutation(len(strata))
+        order = order[leaders[order] == order]
+        order = order[np.argsort(strata[order], kind="stable")]
+        fold_of[order] = np.arange(len(order)) % n_folds
+    else:
+        stratified = targets.kind == LABELS
+        splitter = sklearn.model_selection.check_cv(
+            n_folds, strata[rows], classifier=stratified
+        )
+        for k, (_, test) in enumerate(splitter.split(rows, strata[rows])):
+            fold_of[rows[test]] = k
+    fold_of = fold_of[leaders]
+    return [
+        (np.flatnonzero(fold_of != k), np.flatnonzero(fold_of == k)) for k in range(n_folds)
+    ]
 
 
 def can_learn(targets: Targets) -> bool:
     """Tell whether a fold holds two emotions."""
-    return bool(np.count_nonzero(targets.tally().totals) > 1)
+    return bool(np.count_nonzero(targets.summary().totals) > 1)
+
+
+def _first_rows(values: Array) -> Array:
+    """Return for each value the first row that holds it."""
+    _, firsts, places = np.unique(values, return_index=True, return_inverse=True)
+    return np.asarray(firsts[places])
+
+
+def _group_leaders(groups: Any, size: int) -> Array:
+    firsts: dict[Any, int] = {}
+    leaders = [firsts.setdefault(group, row) for row, group in enumerate(to_list(groups))]
+    if len(leaders) != size:
+        raise ValueError(f"groups has {len(leaders)} rows, but X has {size}.")
+    return np.array(leaders, np.intp)
+
+
+def _joined(copies: Array, groups: Array, n_folds: int) -> Array:
+    """Join the groups that share a text, unless that leaves too little to split."""
+    shape = len(groups), len(groups)
+    links = scipy.sparse.coo_matrix((np.ones(len(groups)), (groups, groups[copies])), shape)
+    parts = scipy.sparse.csgraph.connected_components(links, directed=False)[1][groups]
+    # A stock answer such as "fine" can tie nearly all authors together.
+    largest = max(np.bincount(groups).max(), len(groups) / n_folds)
+    return _first_rows(parts) if np.bincount(parts).max() <= largest else groups

@@ -1,15 +1,16 @@
 """Comparing estimators on shared folds."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from itertools import chain, count
-from numbers import Integral
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from scipy.stats import ttest_rel
 from sklearn import ensemble
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
-from sklearn.metrics import f1_score, make_scorer
+from sklearn.metrics import check_scoring, f1_score, make_scorer
 from sklearn.model_selection import cross_validate
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.multioutput import MultiOutputRegressor
@@ -21,9 +22,11 @@ from sklearn.svm import LinearSVC, LinearSVR
 from sklearn_emolex._extras import require
 from sklearn_emolex._options import check_option
 from sklearn_emolex._work import progress
-from sklearn_emolex.methods._folds import can_learn, folds
-from sklearn_emolex.methods._targets import INDICATORS, RATINGS, read_targets, splittable
+from sklearn_emolex.methods._folds import can_learn, folds, same_terms
+from sklearn_emolex.methods._reading_targets import read_training_targets, splittable
+from sklearn_emolex.methods._targets import INDICATORS, RATINGS
 from sklearn_emolex.metrics import mrr_scorer
+from sklearn_emolex.text._corpus import Corpus
 from sklearn_emolex.text._documents import Documents, as_documents, pack_documents
 
 BASELINES = ("svm", "random_forest", "naive_bayes")
@@ -38,6 +41,7 @@ def compare(
     cv: Any = 5,
     groups: Any = None,
     scoring: Any = None,
+    per_emotion: bool = False,
     n_jobs: int | None = None,
     verbose: int = 0,
 ) -> Any:
@@ -57,10 +61,13 @@ def compare(
     cv : int, splitter or list of splits, default=5
         A number gives shuffled, stratified folds.
     groups : array-like, default=None
-        Each document's author or source. With a number for ``cv``, no group is split;
-        by default, copies of one text are a group.
+        Each document's author or source. With a number for ``cv``, no group is split,
+        and nor are texts with the same terms.
     scoring : str or callable, default=None
         By default macro-F1, or the mean reciprocal rank for ratings.
+    per_emotion : bool, default=False
+        Whether to add each emotion's mean F1, in columns such as ``f1_joy``. Ratings have
+        none.
     n_jobs : int, default=None
         How many folds run at once.
     verbose : int, default=0
@@ -89,7 +96,7 @@ def compare(
         X = documents
         # This also names a missing text before any baseline trips on it.
         preparation = _join if pack_documents(X, 0, len(X))[1] else list
-    targets = read_targets(y, len(X) if documents is not None else np.shape(X)[0])
+    targets = read_training_targets(y, len(X) if documents is not None else np.shape(X)[0])
     y = splittable(y, targets)
     if isinstance(estimators, Mapping):
         entries = list(estimators.items())
@@ -107,15 +114,18 @@ def compare(
     if scoring is None:
         macro_f1 = make_scorer(f1_score, average="macro", zero_division=0, pos_label=None)
         scoring = mrr_scorer if targets.kind == RATINGS else macro_f1
-    if groups is None and preparation and (cv is None or isinstance(cv, Integral)):
-        groups = preparation(X)  # a copy in another fold would leak its label
-    splits = folds(cv, targets, groups)
+    if documents is not None:
+        copies = same_terms(documents)
+    else:
+        copies = Corpus(sparse.csr_matrix(X)).fingerprints()
+    splits = folds(cv, targets, copies, groups)
     if not all(can_learn(targets[train]) for train, _ in splits):
         raise ValueError(
             "A fold would be left with under two emotions to learn from. There are too "
             "few distinct texts, or too few groups."
         )
 
+    emotions = targets.emotions if per_emotion and targets.kind != RATINGS else ()
     results = {}
     with progress(verbose, len(named), "Comparing", "estimators") as advance:
         for name, estimator in named.items():
@@ -124,7 +134,7 @@ def compare(
                 X,
                 y,
                 cv=splits,
-                scoring=scoring,
+                scoring=partial(_scores, check_scoring(estimator, scoring), emotions),
                 n_jobs=n_jobs,
                 error_score="raise",
             )
@@ -138,10 +148,25 @@ def compare(
             "score_time": result["score_time"].mean(),
             "p_value": _p_value(first, result["test_score"]),
             **{f"split{k}": score for k, score in enumerate(result["test_score"])},
+            **{f"f1_{e}": result[f"test_f1_{e}"].mean() for e in emotions},
         }
         for name, result in results.items()
     }
     return pandas.DataFrame.from_dict(rows, orient="index")
+
+
+def _scores(
+    scorer: Any, emotions: tuple[Any, ...], estimator: Any, X: Any, y: Any
+) -> dict[str, float]:
+    """Return a fold's score, and the F1 of each of ``emotions``."""
+    scores = {"score": scorer(estimator, X, y)}
+    if emotions:
+        labels = list(emotions) if np.ndim(y) == 1 else None
+        each = f1_score(
+            y, estimator.predict(X), labels=labels, average=None, zero_division=0
+        )
+        scores |= {f"f1_{e}": f1 for e, f1 in zip(emotions, each, strict=True)}
+    return scores
 
 
 def _p_value(first: Any, other: Any) -> float:

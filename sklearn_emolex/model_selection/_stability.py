@@ -10,8 +10,8 @@ from sklearn.utils import check_random_state, check_scalar
 
 from sklearn_emolex._extras import require
 from sklearn_emolex._work import progress
-from sklearn_emolex.estimators._estimator import LexiconEstimator
-from sklearn_emolex.methods._targets import read_targets
+from sklearn_emolex.estimators._classifier import KeywordSpottingClassifier
+from sklearn_emolex.estimators._learner import LexiconLearner
 from sklearn_emolex.text._documents import require_documents
 
 
@@ -62,26 +62,27 @@ def term_stability(
     pandas = require("pandas", "pandas")
     check_scalar(n_resamples, "n_resamples", Integral, min_val=1)
     texts, random = require_documents(X), check_random_state(random_state)
-    parts = learner, getattr(learner, "lexicon", None)  # a classifier's learner too
-    if not all(part is None or isinstance(part, LexiconEstimator) for part in parts):
+    if isinstance(learner, KeywordSpottingClassifier) and not hasattr(
+        clone(learner), "classes_"
+    ):
+        learner = learner.make_learner()
+    if not isinstance(learner, LexiconLearner):
         raise ValueError(
             "term_stability needs a learner, not a ready lexicon, a frozen learner or a "
             "pipeline. Give text settings as the learner's vectorizer."
         )
-
-    def learn(weights: Any) -> Any:
-        model = clone(learner)
-        model._fit(texts, y, weights, transform=False)  # fit would index it, to predict
-        return model.lexicon_
-
-    lexicon = learn(None)
-    strata = read_targets(y, len(texts)).dense.argmax(axis=1)
+    learner = clone(learner)
+    data = learner.training_data(texts, y)
+    data.corpus(learner.text_settings())  # read once for all the fits
+    lexicon = learner.learn(data).lexicon
+    strata = data.targets.dominant()
     members = [np.flatnonzero(strata == k) for k in np.unique(strata)]
     stays: Counter[tuple[Any, str]] = Counter()
     with progress(verbose, n_resamples, "Resampling", "fits") as advance:
         for _ in range(n_resamples):
             drawn = np.concatenate([random.choice(rows, len(rows)) for rows in members])
-            refit = learn(np.bincount(drawn, minlength=len(texts)))
+            weights = np.bincount(drawn, minlength=len(texts))
+            refit = learner.learn(data.part(np.arange(len(texts)), weights)).lexicon
             stays.update(
                 (e, term) for e in refit.emotions for term in refit.top_terms(e, n)
             )

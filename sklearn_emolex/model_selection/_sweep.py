@@ -1,26 +1,28 @@
 """Cross-validating a grid from counts that are made once."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from scipy.stats import rankdata
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.metrics import check_scoring
-from sklearn.model_selection import ParameterGrid, check_cv
+from sklearn.model_selection import ParameterGrid
 
-from sklearn_emolex._measures import macro_f1
 from sklearn_emolex._types import Array
 from sklearn_emolex._work import progress
-from sklearn_emolex.estimators._counting import CountingLearner
-from sklearn_emolex.estimators._estimator import LexiconEstimator
-from sklearn_emolex.lexicon._decision import Decision, share_for
+from sklearn_emolex.estimators._consolidated import ConsolidatedLexiconLearner
+from sklearn_emolex.estimators._counting import CountingLearner, as_weights
+from sklearn_emolex.estimators._estimator import default_score
+from sklearn_emolex.lexicon._decision import Decider, share_for
 from sklearn_emolex.lexicon._ranking import evidence, selected
 from sklearn_emolex.lexicon._sums import add_up
 from sklearn_emolex.methods._counts import TermCounts
-from sklearn_emolex.methods._targets import LABELS, splittable
+from sklearn_emolex.methods._folds import folds
+from sklearn_emolex.methods._measures import macro_f1
+from sklearn_emolex.methods._reading_targets import splittable
+from sklearn_emolex.methods._targets import LABELS, Targets
 from sklearn_emolex.text._corpus import Corpus, move_columns, sparse_rows
 from sklearn_emolex.text._documents import as_documents
 
@@ -50,9 +52,11 @@ def sweep(
     X, y : array-like
         Documents, and their labels, indicators or ratings.
     cv, groups : object
-        As for ``GridSearchCV``.
+        As for ``GridSearchCV``; but with a number of folds, texts with the same terms
+        share one, and so does each group.
     scoring : str or callable, default=None
-        One scorer. For labels, None, "accuracy" and "f1_macro" are much the quickest.
+        One scorer. A name is quicker than a callable, which reads the held-out texts for
+        each candidate. For labels, None, "accuracy" and "f1_macro" are the quickest.
     verbose : int, default=0
         Whether to show a progress bar.
 
@@ -73,39 +77,39 @@ def sweep(
     """
     grid = list(ParameterGrid(param_grid))
     candidates = _candidates(learner, grid)
-    first = candidates[0]
     if not (scoring is None or isinstance(scoring, str) or callable(scoring)):
         raise ValueError(f"sweep takes one scorer; got {scoring!r}.")
-    scorer = check_scoring(first, scoring)
+    scorer = check_scoring(learner, scoring)
     documents = as_documents(X)
-    corpus = first._matrix(X, reset=True) if documents is None else first._read(documents)
-    targets = first._targets(y, corpus.matrix.shape[0], None)
-    y = splittable(y, targets)
-    splits = list(check_cv(cv, y, classifier=True).split(corpus.matrix, y, groups))
+    reader = clone(learner)
+    data = reader.training_data(X if documents is None else documents, y)
+    corpus = data.corpus(reader.text_settings())
+    y = splittable(y, data.targets)
+    splits = folds(cv, data.targets, corpus.fingerprints(), groups, shuffle=False)
 
     scores = np.empty((len(grid), len(splits)))
     with progress(verbose, scores.size, "Sweeping", "fits") as advance:
         for fold, (train, test) in enumerate(splits):
-            counts = first._count(corpus[train], targets[train])[0].select()
-            labels = targets.dense[test].argmax(axis=1)
-            X_test = [documents[i] for i in test] if documents else corpus.matrix[test]
-            y_test = getattr(y, "iloc", y)[test]
-            for i, found, decision in _score_fold(candidates, grid, counts, corpus[test]):
-                if targets.kind == LABELS and scoring in (None, "accuracy", "f1_macro"):
-                    predicted = decision.winners(found)
-                    hits = np.mean(labels == predicted)
-                    scores[i, fold] = (
-                        macro_f1(labels, predicted) if scoring == "f1_macro" else hits
-                    )
-                else:
-                    model = _Scored(candidates[i], counts, decision, X_test, found)
-                    scores[i, fold] = scorer(model, X_test, y_test)
+            counts = reader.count(data.part(train))
+            y_test, held_out = getattr(y, "iloc", y)[test], data.targets[test]
+            if callable(scoring):  # it may ask anything of a fitted candidate
+                X_test = [documents[i] for i in test] if documents else corpus.matrix[test]
+                for i, candidate in enumerate(candidates):
+                    scores[i, fold] = scorer(candidate.fit_counts(counts), X_test, y_test)
+                    advance(1)
+                continue
+            selection = counts[0].select()
+            for i, decider, found in _score_fold(candidates, grid, selection, corpus[test]):
+                scores[i, fold] = _measure(
+                    scoring, scorer, decider, found, held_out, y_test
+                )
                 advance(1)
     return _results(grid, scores)
 
 
 def _candidates(learner: Any, grid: list[dict[str, Any]]) -> list[CountingLearner]:
-    if not isinstance(learner, CountingLearner):
+    consolidated = isinstance(learner, ConsolidatedLexiconLearner)
+    if consolidated or not isinstance(learner, CountingLearner):
         raise TypeError(
             f"sweep takes a UMM, MI, PMI or WED learner; use GridSearchCV for {learner!r}."
         )
@@ -114,8 +118,7 @@ def _candidates(learner: Any, grid: list[dict[str, Any]]) -> list[CountingLearne
             raise ValueError(f"{name} changes the counts, so search it with GridSearchCV.")
     candidates = [clone(learner).set_params(**params) for params in grid]
     for candidate in candidates:
-        candidate._check_parameters()
-        candidate._check_incremental()
+        candidate.check_counts_suffice()
     return candidates
 
 
@@ -124,64 +127,51 @@ def _score_fold(
     grid: list[dict[str, Any]],
     counts: TermCounts,
     test: Corpus,
-) -> Iterator[tuple[int, Array, Decision]]:
-    """Yield each candidate's number, held-out scores and decision rule."""
+) -> Iterator[tuple[int, Decider, Array]]:
+    """Yield each candidate's number, decision rule and held-out scores."""
     rows = sparse_rows(move_columns(test.matrix, counts.positions, len(counts.terms)))
     groups: dict[str, list[int]] = {}  # candidates that differ only in selection
     for i, params in enumerate(grid):
         rest = {k: np.asarray(v).tolist() for k, v in params.items() if k not in _SELECTION}
         groups.setdefault(repr(rest), []).append(i)
+    decision = counts.summary.decision()
     for members in groups.values():
         learner = candidates[members[0]]
-        weights, _ = learner._weigh(counts)
-        strengths = evidence(weights, counts.by_emotion, learner._count_power)
+        weights = as_weights(learner.weigh(counts), counts).values
+        strengths = evidence(weights, counts.by_emotion, learner.count_power)
         flags = np.zeros(len(weights), np.uint8)
         for i in members:
-            one = candidates[i]
-            kept = selected(
-                weights, strengths, counts.tally.emotions, one.top_n, one.cutoff
-            )
-            found, _ = add_up(*rows, kept, flags=flags, once=not learner._count_repeats)
-            yield i, found, counts.tally.decision(share_for(kept))
+            top_n, cutoff = candidates[i].top_n, candidates[i].cutoff
+            kept = selected(weights, strengths, counts.emotions, top_n, cutoff)
+            found, _ = add_up(*rows, kept, flags=flags, once=not learner.count_repeats)
+            yield i, Decider(replace(decision, share=share_for(kept))), found
 
 
-@dataclass(repr=False, eq=False)
-class _Scored(LexiconEstimator):
-    """Stands in for a fitted candidate before a scorer, with the scores of ``X`` ready.
+def _measure(
+    name: str | None, scorer: Any, decider: Decider, scores: Array, targets: Targets, y: Any
+) -> float:
+    """Return a named measure of held-out scores."""
+    # scikit-learn's checks of its input would take most of a sweep's time.
+    if targets.kind == LABELS and name in (None, "accuracy"):
+        return float(np.mean(targets.dominant() == decider.winners(scores)))
+    if targets.kind == LABELS and name == "f1_macro":
+        return macro_f1(targets.dominant(), decider.winners(scores))
+    if name is None:
+        return default_score(decider, scores, y, None)
+    return float(scorer(_ScoresClassifier(decider), scores, y))
 
-    Few scorers need more, so the lexicon is built only when one asks for it.
-    """
 
-    learner: CountingLearner
-    counts: TermCounts
-    decision: Decision
-    X: Any
-    scores: Array
+class _ScoresClassifier(ClassifierMixin, BaseEstimator):
+    """A decision rule as the classifier that scikit-learn's named scorers ask for."""
 
-    def __post_init__(self) -> None:
-        self.classes_ = self.decision.classes
+    def __init__(self, decider: Decider) -> None:
+        self.decider, self.classes_ = decider, decider.classes
 
-    def predict(self, X: Any) -> Array:
-        return self.decision.predict(self._scores(X))
+    def predict(self, scores: Array) -> Array:
+        return self.decider.predict(scores)
 
-    def _decision(self) -> Decision:
-        return self.decision
-
-    def _scores(self, X: Any, features: str = "sum", neutral: bool = False) -> Array:
-        return self.scores if X is self.X else self._fitted._scores(X)
-
-    def _features(self, X: Any) -> Array:
-        return self._fitted._features(X)
-
-    @cached_property
-    def _fitted(self) -> CountingLearner:
-        self.learner._adopt(self.learner._from_selected(self.counts))
-        return self.learner
-
-    def __getattr__(self, name: str) -> Any:
-        if name not in ("lexicon_", "log_likelihood"):
-            raise AttributeError(name)
-        return getattr(self._fitted, name)
+    def decision_function(self, scores: Array) -> Array:
+        return self.decider.decision_values(scores)
 
 
 def _results(grid: list[dict[str, Any]], scores: Array) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from sklearn.utils import check_scalar
 
 from sklearn_emolex._extras import require
 from sklearn_emolex._types import Array
-from sklearn_emolex.methods._targets import emotion_table, read_targets
+from sklearn_emolex.methods._reading_targets import emotion_table, read_targets
 from sklearn_emolex.plot._labels import drawable
 from sklearn_emolex.text._documents import as_documents, is_missing, to_list
 

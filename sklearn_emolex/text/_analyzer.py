@@ -45,6 +45,18 @@ class Batch(NamedTuple):
     extents: Array  # each entry's first token, and its last
     tokens: Tokens
 
+    def character_spans(self, entries: Array) -> tuple[Array, Array]:
+        """Return where entries start and end, in characters of their own documents."""
+        data, spans, _, units = self.tokens
+        characters = np.append(0, np.cumsum(data & 0xC0 != 0x80))
+        # A concept reaches to the last word of the phrase that it replaced.
+        own = np.append(np.flatnonzero(units & c.ABSORBED == 0), len(units))
+        last = own[np.searchsorted(own, self.extents[1, entries], side="right")] - 1
+        rows = np.searchsorted(self.bounds, entries, side="right") - 1
+        origins = characters[np.append(0, np.flatnonzero(data == 0) + 1)[rows]]
+        starts = characters[spans[self.extents[0, entries], 0]]
+        return starts - origins, characters[spans[last, 1]] - origins
+
 
 class Analyzer:
     """Finds the terms of documents, as columns of a vocabulary.
@@ -161,7 +173,9 @@ class Analyzer:
     def spell(self, units: Array, bounds: Array) -> list[str]:
         """Join the words of each run of tokens, as a term spells them."""
         words = unpack(self.vocabulary.words.take(units >> c.ROLE_BITS))
-        glued = np.append(False, units[1:] & units[:-1] & c.GLUED > 0).tolist()
+        glued = np.append(False, units[1:] & units[:-1] & c.GLUED > 0)[
+            : len(units)
+        ].tolist()
         parts = [w if tight else " " + w for w, tight in zip(words, glued, strict=True)]
         runs = zip(bounds[:-1].tolist(), bounds[1:].tolist(), strict=True)
         return ["".join(parts[start:stop]).strip() for start, stop in runs]

@@ -11,6 +11,7 @@ from sklearn_emolex._work import silent
 from sklearn_emolex.text._analyzer import Analyzer, Batch
 from sklearn_emolex.text._documents import Documents
 from sklearn_emolex.text._settings import TextSettings
+from sklearn_emolex.text._tables import scramble
 from sklearn_emolex.text._vocabulary import Selection, Vocabulary
 
 
@@ -68,13 +69,42 @@ class Corpus:
         advance: Callable[[int], object] = silent,
     ) -> "Corpus":
         """Count the terms of documents."""
+        return cls.read_chunks([documents], settings, advance)
+
+    @classmethod
+    def read_chunks(
+        cls,
+        chunks: Iterable[Documents],
+        settings: TextSettings,
+        advance: Callable[[int], object] = silent,
+    ) -> "Corpus":
+        """Count the terms of documents that come a chunk at a time."""
         analyzer = Analyzer(settings)
-        matrix = stack(analyzer.batches(documents, advance=advance), analyzer.vocabulary)
+        batches = (b for chunk in chunks for b in analyzer.batches(chunk, advance=advance))
+        matrix = stack(batches, analyzer.vocabulary)
         matrix.sum_duplicates()
         return cls(matrix, analyzer.vocabulary, settings)
 
+    def __len__(self) -> int:
+        return int(self.matrix.shape[0])
+
     def __getitem__(self, rows: Array) -> "Corpus":
         return replace(self, matrix=self.matrix[rows])
+
+    def fingerprints(self) -> Array:
+        """Return a number per document, which documents with the same words share.
+
+        Phrases and punctuation are left out, and it does not depend on the vocabulary.
+        In a user's own matrix, the whole row counts.
+        """
+        matrix = self.matrix
+        if self.vocabulary is None:
+            cells = scramble(matrix.indices) ^ matrix.data.astype(float).view(np.uint64)
+            codes = scramble(cells)
+        else:
+            codes = self.vocabulary.word_hashes()[matrix.indices]
+        sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(codes)])
+        return np.diff(sums[matrix.indptr])
 
     def select(self) -> Selection:
         """Return the terms that the settings keep in these documents."""

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from sklearn_emolex._types import Array
 from sklearn_emolex.text._characters import TOKEN_SEPARATOR
 from sklearn_emolex.text._tables import pack
 
@@ -16,7 +17,8 @@ _TOKEN_LISTS = (list, tuple, np.ndarray)
 
 def to_list(column: Any) -> list[Any]:
     """Return the items of a sequence or of a NumPy, pandas, polars or Arrow column."""
-    if "string" in str(getattr(column, "dtype", getattr(column, "type", ""))):
+    kind = str(getattr(column, "dtype", getattr(column, "type", "")))
+    if "string" in kind and "dictionary" not in kind:  # NumPy misreads a dictionary's nulls
         column = np.asarray(column)  # Arrow's strings come out far quicker this way
     for method in ("to_pylist", "to_list", "tolist"):
         if hasattr(column, method):
@@ -35,6 +37,13 @@ def column_names(table: Any) -> list[Any] | None:
     """Return the column names of a data frame or an Arrow table, else None."""
     names = getattr(table, "column_names", getattr(table, "columns", None))
     return None if names is None or len(table.shape) != 2 else list(names)
+
+
+def to_array(table: Any) -> Array:
+    """Return the cells of a table of any library."""
+    if hasattr(table, "column_names") and "dictionary" in str(table.schema):
+        return np.array([to_list(column) for column in table.columns], object).T
+    return np.asarray(table)
 
 
 def as_documents(X: Any) -> Documents | None:
@@ -73,7 +82,7 @@ def require_documents(X: Any) -> Documents:
 
 
 def _only_column(table: Any) -> Documents | None:
-    values = np.asarray(table)
+    values = to_array(table)
     if values.dtype.kind not in "OUST" or not any(
         isinstance(cell, (str, bytes, *_TOKEN_LISTS)) for cell in values.flat
     ):

@@ -1,8 +1,8 @@
 """The settings that decide which terms a text holds."""
 
 import tomllib
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, fields, replace
 from functools import cache
 from importlib.resources import files
 from typing import cast
@@ -12,7 +12,8 @@ from sklearn_emolex.text._characters import fold
 
 Stemmer = str | Callable[[str], str] | None
 STEMMERS = ("prefix", "snowball", "lemma")
-_PREFIX_LENGTH = 5
+_PREFIX_LENGTH = 5  # shorter joins more forms of a word, and more unrelated words
+_PROBE_WORDS = ("unhappiness", "crying", "fears", "sevindiklerinde")
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,21 @@ class TextSettings:
         """Return the settings that decide how a text matches a ready lexicon."""
         names = ("language", "stemmer", "stop_words", "negation", "concepts")
         return {name: getattr(self, name) for name in names}
+
+    def without_function(self) -> "TextSettings":
+        """Return settings that can be compared: copies of a function are not equal."""
+        return replace(self, stemmer="function") if callable(self.stemmer) else self
+
+    def differences(self, other: "TextSettings", words: Iterable[str] = ()) -> list[str]:
+        """Name the settings that differ. Stemmer functions are tried on ``words``."""
+        ours, theirs = self.without_function(), other.without_function()
+        names = [each.name for each in fields(self)]
+        different = [name for name in names if getattr(ours, name) != getattr(theirs, name)]
+        if callable(self.stemmer) and callable(other.stemmer):
+            words = [*words, *_PROBE_WORDS]
+            if list(map(self.stemmer, words)) != list(map(other.stemmer, words)):
+                different.append("stemmer")
+        return different
 
 
 @cache

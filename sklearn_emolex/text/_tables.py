@@ -54,6 +54,14 @@ def grown(array: Array, size: int) -> Array:
     return larger
 
 
+def scramble(numbers: Array) -> Array:
+    """Map whole numbers to 64-bit hashes, the same on every machine (SplitMix64)."""
+    mixed = numbers.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ mixed >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ mixed >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return np.asarray(mixed ^ mixed >> np.uint64(31))
+
+
 class _Table:
     seed = 0x5851F42D4C957F2D
 
@@ -117,6 +125,13 @@ class StringTable(_Table):
         """Return the strings with these numbers."""
         taken = c.gather(self.store, self.offsets, numbers.astype(np.int64))
         return taken.tobytes().decode("utf-8", "surrogatepass")
+
+    def hashes(self) -> Array:
+        """Return a hash of each string, which does not depend on the table."""
+        offsets = self.offsets[: self.size + 1]
+        places = np.arange(offsets[-1]) - offsets[:-1].repeat(np.diff(offsets))
+        parts = scramble(256 * places + self.store[: offsets[-1]])
+        return scramble(np.add.reduceat(parts, offsets[:-1]) if self.size else parts)
 
     def sorted_numbers(self) -> Array:
         """Return the numbers in the order of their strings."""

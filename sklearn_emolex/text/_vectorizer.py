@@ -5,19 +5,19 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, Self
 
+import joblib
 import numpy as np
 from scipy import sparse
-from sklearn.base import TransformerMixin
+from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags, check_scalar
 from sklearn.utils.validation import check_is_fitted
 
-from sklearn_emolex._base import DataclassEstimator
 from sklearn_emolex._types import Array
 from sklearn_emolex.text._analyzer import Analyzer
 from sklearn_emolex.text._characters import fold
 from sklearn_emolex.text._corpus import Corpus, move_columns, stack
 from sklearn_emolex.text._documents import require_documents
-from sklearn_emolex.text._pool import AnalyzerPool
+from sklearn_emolex.text._pool import Pool
 from sklearn_emolex.text._settings import (
     STEMMERS,
     Stemmer,
@@ -28,7 +28,7 @@ from sklearn_emolex.text._vocabulary import Vocabulary
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class TermVectorizer(TransformerMixin, DataclassEstimator):
+class TermVectorizer(TransformerMixin, BaseEstimator):
     """Count the words, emoji and phrases of texts.
 
     Case and Unicode form are folded, links and user names are left out, and a negated
@@ -107,7 +107,7 @@ class TermVectorizer(TransformerMixin, DataclassEstimator):
             self.settings_, Vocabulary.of_terms(self.terms_)
         )
         matrix = stack(analyzer.batches(documents), analyzer.vocabulary)
-        self._pool.give(analyzer)
+        self._pool.give(analyzer, analyzer)
         matrix.sum_duplicates()
         matrix.data = matrix.data.astype(np.int64)
         return matrix
@@ -122,8 +122,12 @@ class TermVectorizer(TransformerMixin, DataclassEstimator):
         assert corpus.vocabulary is not None
         self.terms_, positions = corpus.select()
         self.settings_, self.spellings_ = settings, corpus.vocabulary.real_words()
-        self._pool: AnalyzerPool[Analyzer] = AnalyzerPool()
+        self._pool: Pool[Analyzer] = Pool()
         return corpus.matrix, positions
+
+    def __dask_tokenize__(self) -> str:
+        # Dask would tell dataclasses apart by their parameters alone, not by their fit.
+        return str(joblib.hash(self))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -20,7 +20,7 @@ from sklearn_emolex.text._tables import (
     unpack,
 )
 
-NEGATED = "not_"  # leads the name of a negated term
+NEGATION_PREFIX = "not_"  # leads the name of a negated term
 
 
 def contains(terms: Sequence[str], parts: Sequence[str]) -> list[bool]:
@@ -29,7 +29,7 @@ def contains(terms: Sequence[str], parts: Sequence[str]) -> list[bool]:
     lengths = set(map(len, wanted))
     return [
         any(words[i : i + n] in wanted for n in lengths for i in range(len(words)))
-        for words in (_divide(term.removeprefix(NEGATED)) for term in terms)
+        for words in (_divide(term.removeprefix(NEGATION_PREFIX)) for term in terms)
     ]
 
 
@@ -74,9 +74,9 @@ class Vocabulary:
         data = encode(packed := pack(terms)).copy()
         starts = c.split(data)[:, 0]
         rows = np.arange(len(terms))
-        for k, byte in enumerate(NEGATED.encode()):
+        for k, byte in enumerate(NEGATION_PREFIX.encode()):
             rows = rows[data[starts[rows] + k] == byte]
-        data[starts[rows, None] + np.arange(len(NEGATED))] = ord(" ")
+        data[starts[rows, None] + np.arange(len(NEGATION_PREFIX))] = ord(" ")
         data.flags.writeable = False
         negated = np.zeros(len(terms), bool)
         negated[rows] = True
@@ -101,8 +101,8 @@ class Vocabulary:
 
     def _place_whole(self, rows: Array) -> None:
         names = [self._terms[row] for row in rows.tolist()]
-        negated = np.array([name.startswith(NEGATED) for name in names], bool)
-        bare = [name.removeprefix(NEGATED) for name in names]
+        negated = np.array([name.startswith(NEGATION_PREFIX) for name in names], bool)
+        bare = [name.removeprefix(NEGATION_PREFIX) for name in names]
         self._place(2 * self.words.number(pack(names)), 0, rows)
         self._place(2 * self.words.number(pack(bare)), negated, rows)
 
@@ -168,6 +168,21 @@ class Vocabulary:
         terms, positions[kept] = self._name(np.flatnonzero(kept))
         return Selection(terms, positions)
 
+    def word_hashes(self) -> Array:
+        """Return a hash for each column of a word, and 0 for phrases and punctuation."""
+        data = encode(self.words.packed())
+        spans = c.split(data)
+        kinds = c.classify(data, spans, text_classes(None))
+        short = np.isin(unpack(self.words.packed()), [".", "..."]) | (
+            spans[:, 1] - spans[:, 0] < 2
+        )
+        hashes = self.words.hashes() * ~((kinds == c.SYMBOL) & short)
+        keys = self.keys[: self.size]
+        words = np.flatnonzero(keys & 2 == 0)
+        found = np.zeros(self.size, np.uint64)
+        found[words] = hashes[keys[words] >> 2] * (1 + 2 * (keys[words] & 1)).astype("u8")
+        return found
+
     def real_words(self) -> dict[str, str]:
         """Return the most frequent word of each stem."""
         ranked = sorted(self.spellings.items(), key=lambda item: (-item[1], item[0]))
@@ -191,8 +206,8 @@ class Vocabulary:
             pairs = zip(*sides, glued.tolist(), strict=True)
             packs.append(pack([a + b if tight else f"{a} {b}" for a, b, tight in pairs]))
         for kind in (1, 3):
-            packs[kind] = ("\0" + packs[kind]).replace("\0", "\0" + NEGATED)[1:]
-            packs[kind] = packs[kind].removesuffix(NEGATED)
+            packs[kind] = ("\0" + packs[kind]).replace("\0", "\0" + NEGATION_PREFIX)[1:]
+            packs[kind] = packs[kind].removesuffix(NEGATION_PREFIX)
         # A user's token can spell a phrase, and the two then share a position.
         names = StringTable()
         numbers = names.number("".join(packs))

@@ -27,13 +27,13 @@ BUS = ["the bus leaves at noon"]
 
 def test_a_ready_lexicon_falls_back_to_neutral():
     model = KeywordSpottingClassifier(LEXICON).fit()
-    assert model.classes_.tolist() == ["anger", "joy", "sadness", "neutral"]
+    assert model.classes_.tolist() == ["anger", "joy", "neutral", "sadness"]
     assert model.predict([*BUS, "not glad", "glad"]).tolist() == [
         "neutral",
         "neutral",
         "joy",
     ]
-    assert model.decision_function([*BUS, "glad"]).argmax(axis=1).tolist() == [3, 1]
+    assert model.decision_function([*BUS, "glad"]).argmax(axis=1).tolist() == [2, 1]
     assert model.rank(["glad"]).tolist() == [["joy", "sadness", "anger", "neutral"]]
     assert clone(model).lexicon is LEXICON
 

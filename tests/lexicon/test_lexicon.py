@@ -57,7 +57,7 @@ def test_emotions_can_be_restricted_and_renamed(sample):
     lexicon = model.lexicon_.select(emotions=["joy", "anger"]).rename({"joy": "happiness"})
     assert lexicon.emotions == ("happiness", "anger")
     scores = KeywordSpottingClassifier(lexicon).transform(["so delightfully happy"])
-    assert scores == pytest.approx(model.transform(["so delightfully happy"])[:, [2, 0]])
+    assert scores == pytest.approx(model.transform(["so delightfully happy"])[:, [0, 2]])
     merged = Lexicon.from_dict({"a": {"rage": 1, "ire": 3}}).rename({"rage": "ire"})
     assert merged["a"] == {"ire": 3}
     with pytest.raises(ValueError, match="Unknown emotion 'Joy'"):

@@ -7,9 +7,9 @@ import numpy as np
 import scipy  # its slow modules load on first use
 from scipy.special import expit, log_softmax
 
-from sklearn_emolex._measures import macro_f1
 from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon._decision import Decision
+from sklearn_emolex.methods._measures import macro_f1
 from sklearn_emolex.methods._targets import INDICATORS, Targets
 
 _GRID = np.linspace(-3, 3, 121)
@@ -17,7 +17,7 @@ _GRID = np.linspace(-3, 3, 121)
 
 def best_thresholds(scores: Array, targets: Targets) -> Array:
     """Return what to subtract from each emotion's score, for the best macro-F1."""
-    truth, weights = targets.dense, targets.weights * targets.tally().scale
+    truth, weights = targets.dense, targets.weights * targets.summary().scale
     choose = _multilabel_thresholds if targets.kind == INDICATORS else _label_thresholds
     return choose(scores, truth, weights)
 
@@ -61,7 +61,11 @@ def _multilabel_thresholds(scores: Array, truth: Array, weights: Array) -> Array
 def calibrated(decision: Decision, scores: Array, targets: Targets) -> Decision:
     """Return the rule with the temperature that suits these held-out scores."""
     rows = slice(None, None, 1 + len(scores) // 50_000)  # plenty for a few numbers
-    data = scores[rows], targets.dense[rows], targets.weights[rows] * targets.tally().scale
+    data = (
+        scores[rows],
+        targets.dense[rows],
+        targets.weights[rows] * targets.summary().scale,
+    )
     if not decision.multilabel:
         return replace(decision, temperature=_temperature(*data))
     temperature, offsets = _temperature_and_offsets(*data)

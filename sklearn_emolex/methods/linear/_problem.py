@@ -15,7 +15,7 @@ from sklearn_emolex.methods._targets import RATINGS, Targets
 from sklearn_emolex.methods.linear._solver import Solution, solve
 from sklearn_emolex.text._corpus import Corpus, move_columns
 from sklearn_emolex.text._tables import StringTable, pack, unpack
-from sklearn_emolex.text._vocabulary import NEGATED
+from sklearn_emolex.text._vocabulary import NEGATION_PREFIX
 
 _SIZES, _SYLLABLE_SIZES = (3, 6), (1, 4)  # of fragments; a Hangul character is a syllable
 _SMOOTHING = 0.7  # of the naive Bayes ratios
@@ -45,8 +45,8 @@ class Features:
         # Single precision is twice as quick; on a small problem we can afford double.
         dtype = np.float32 if settings and matrix.nnz > 5000 else np.float64
         matrix.data = np.ones(matrix.nnz, dtype)
-        bare = [term.removeprefix(NEGATED) for term in terms]
-        negated = np.array([term.startswith(NEGATED) for term in terms])
+        bare = [term.removeprefix(NEGATION_PREFIX) for term in terms]
+        negated = np.array([term.startswith(NEGATION_PREFIX) for term in terms])
         phrases = np.array([" " in term for term in terms])
         rows = {term: row for row, term in enumerate(terms)}
         plain = np.where(negated & ~phrases, [rows.get(word, -1) for word in bare], -1)
@@ -87,7 +87,7 @@ class Problem:
         self._presence = presence = features.presence[rows]
         self.n_terms, dtype = presence.shape[1], presence.dtype
         targets = targets[rows]
-        weights, truth = targets.weights * targets.tally().scale, targets.dense
+        weights, truth = targets.weights * targets.summary().scale, targets.dense
         if targets.kind == RATINGS:  # the top rating counts as certain
             truth = truth / np.maximum(truth.max(axis=1, keepdims=True), 1e-12)
         seen = presence.T @ (weights > 0).astype(dtype) >= features.least

@@ -1,0 +1,80 @@
+"""The one way from a lexicon to scores, and the owner of every cache."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import numpy as np
+
+from sklearn_emolex._types import Array
+from sklearn_emolex._work import in_threads, row_ranges, silent
+from sklearn_emolex.lexicon._data import LexiconData
+from sklearn_emolex.lexicon._spotter import Spotter
+from sklearn_emolex.text._analyzer import Batch
+from sklearn_emolex.text._corpus import Corpus
+from sklearn_emolex.text._documents import Documents
+from sklearn_emolex.text._pool import Pool
+
+_Result = TypeVar("_Result")
+
+
+class Scorer:
+    """Scores documents with a lexicon. Threads may share it."""
+
+    def __init__(self, lexicon: LexiconData) -> None:
+        self.lexicon = lexicon
+        self._spotters: Pool[Spotter] = Pool()
+
+    @contextmanager
+    def spotter(self) -> Iterator[Spotter]:
+        """Yield a spotter for this thread alone."""
+        spotter = self._spotters.take() or Spotter(self.lexicon)
+        yield spotter
+        self._spotters.give(spotter, spotter.analyzer)
+
+    def prepare(self) -> None:
+        """Build the index that the first prediction would otherwise wait for."""
+        with self.spotter():
+            pass
+
+    def map(
+        self,
+        function: Callable[[Spotter, Batch], _Result],
+        documents: Documents,
+        n_jobs: int | None = None,
+        advance: Callable[[int], object] = silent,
+    ) -> list[_Result]:
+        """Return what ``function`` makes of each batch of documents."""
+        self.lexicon.require_settings("read texts")
+
+        def work(start: int, stop: int) -> list[_Result]:
+            with self.spotter() as spotter:
+                batches = spotter.analyzer.batches(documents, start, stop, advance)
+                return [function(spotter, batch) for batch in batches]
+
+        parts = in_threads(work, row_ranges(len(documents), n_jobs), n_jobs)
+        return [result for part in parts for result in part]
+
+    def scores(
+        self,
+        inputs: Documents | Corpus,
+        features: str = "sum",
+        neutral: bool = False,
+        n_jobs: int | None = None,
+        advance: Callable[[int], object] = silent,
+    ) -> Array:
+        """Return a row for each document, and a column for each emotion."""
+        if isinstance(inputs, Corpus):
+            with self.spotter() as spotter:
+                return spotter.features(spotter.rows_of_corpus(inputs), features, neutral)
+
+        def score(spotter: Spotter, batch: Batch) -> Array:
+            return spotter.features(spotter.rows_of_batch(batch), features, neutral)
+
+        found = self.map(score, inputs, n_jobs, advance)
+        if not found:
+            return np.zeros((0, len(self.lexicon.emotions) + neutral))
+        return found[0] if len(found) == 1 else np.concatenate(found)
+
+    def __deepcopy__(self, memo: Any) -> "Scorer":
+        return self
