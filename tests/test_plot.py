@@ -11,15 +11,26 @@ from sklearn_emolex import (
     Lexicon,
     TermVectorizer,
     UMMLexiconLearner,
+    analysis,
     sweep,
 )
-from sklearn_emolex.plot import EmotionProfileDisplay, ScoreCurveDisplay, TopTermsDisplay
+from sklearn_emolex.plot import (
+    ConfusionDisplay,
+    EmotionArcDisplay,
+    EmotionProfileDisplay,
+    EmotionTimelineDisplay,
+    ScoreCurveDisplay,
+    ShareDifferenceDisplay,
+    TopTermsDisplay,
+    WordShiftDisplay,
+)
 
 
 def test_top_terms(sample):
     model = UMMLexiconLearner().fit(*sample)
     (axes,) = TopTermsDisplay.from_estimator(model, n=4, emotions=["joy"]).ax_
     terms = model.lexicon_.top_terms("joy", 4)
+    terms.sort(key=lambda term: -model.lexicon_[term]["joy"])  # the longest bar is first
     assert [label.get_text() for label in axes.get_yticklabels()] == terms
     assert [bar.get_width() for bar in axes.patches] == [
         model.lexicon_[t]["joy"] for t in terms
@@ -116,3 +127,101 @@ def test_a_curve_needs_numbers(sample):
     results = sweep(UMMLexiconLearner(), {"cutoff": [0.1, ("joy", 3)]}, *sample)
     with pytest.raises(ValueError, match="needs two or more numbers"):
         ScoreCurveDisplay.from_results(results, param_name="cutoff")
+
+
+def test_a_curve_names_the_parameters_that_it_folds_away(sample):
+    grid = {"top_n": [5, 50], "mixture_weight": [0.5, 0.9], "cutoff": [None]}
+    results = sweep(UMMLexiconLearner(), grid, *sample)
+    display = ScoreCurveDisplay.from_results(results, param_name="top_n")
+    assert display.ax_.get_xlabel().endswith("(each point at its best mixture_weight)")
+
+
+LEXICON = Lexicon.from_dict({"glad": {"joy": 1, "fear": -1}, "eek": {"fear": 2}})
+TEXTS = ["glad", "eek", "glad", "a bus", "eek", "glad"] * 10
+LABELS = ["joy", "fear", "fear", "joy", "fear", "joy"] * 3 + [None] * 42
+
+
+def whiskers(ax):
+    return np.array([s[:, 0] for lines in ax.collections for s in lines.get_segments()])
+
+
+def test_the_profile_draws_the_table():
+    groups = ["a", "b"] * 30
+    shares = analysis.emotion_shares(LEXICON, TEXTS, LABELS, groups, confidence=0.9)
+    for display in (
+        EmotionProfileDisplay.from_shares(shares),
+        EmotionProfileDisplay.from_estimator(
+            LEXICON, TEXTS, groups, y=LABELS, confidence=0.9
+        ),
+    ):
+        assert_allclose(display.shares_.ravel(), shares["share"])
+        assert_allclose(whiskers(display.ax_), shares[["low", "high"]])
+        assert "90% interval" in display.ax_.get_xlabel()
+
+
+def test_shares_of_predictions_are_named_and_have_no_whiskers():
+    shares = analysis.emotion_shares(LEXICON, TEXTS, groups=["a", "b"] * 30)
+    for display in (
+        EmotionProfileDisplay.from_shares(shares),
+        EmotionProfileDisplay.from_estimator(LEXICON, TEXTS),
+        EmotionProfileDisplay.from_predictions(["joy", "fear"], [1, 2]),
+        ShareDifferenceDisplay.from_differences(analysis.share_differences(shares)),
+    ):
+        assert "share of predictions" in display.ax_.get_xlabel()
+        assert not len(whiskers(display.ax_))
+
+
+def test_many_groups_get_a_panel_per_emotion():
+    shares = analysis.emotion_shares(LEXICON, TEXTS, LABELS, list(range(20)) * 3)
+    (axes,) = EmotionProfileDisplay.from_shares(shares, emotions="joy").ax_
+    known = shares.query("emotion == 'joy' and n_labelled > 0")
+    assert_allclose(whiskers(axes), known[["low", "high"]])
+
+
+def test_a_difference_keeps_its_sign_in_a_right_to_left_script():
+    shares = analysis.emotion_shares(LEXICON, TEXTS, LABELS, ["جنوب", "شمال"] * 30)
+    differences = analysis.share_differences(shares)
+    ax = ShareDifferenceDisplay.from_differences(differences).ax_
+    assert_allclose(whiskers(ax), 100 * differences[["low", "high"]])
+    assert ax.get_legend().get_texts()[0].get_text().startswith("\u200eجنوب")
+    ax.figure.canvas.draw()
+
+
+def test_the_timeline_has_real_time_and_breaks_at_a_gap():
+    dates = ["2024-01-09", "2024-02-09", "2024-11-09"] * 20
+    shares = analysis.shares_over_time(LEXICON, TEXTS, LABELS, dates=dates)
+    (axes,) = EmotionTimelineDisplay.from_shares(shares, emotions="joy").ax_
+    days = [line.get_xdata().astype("datetime64[D]").astype(str) for line in axes.lines[:2]]
+    assert [list(run) for run in days] == [["2024-01-16", "2024-02-15"], ["2024-11-16"]]
+    assert_allclose(
+        axes.lines[0].get_ydata(), shares.query("emotion == 'joy'")["share"][:2]
+    )
+
+
+def test_a_word_shift_shows_what_it_leaves_out():
+    shift = analysis.word_shift(LEXICON, ["eek", "glad"], ["a", "b"])
+    ax = WordShiftDisplay.from_shift(shift, n=1).ax_
+    assert [bar.get_width() for bar in ax.patches] == [2]
+    assert ax.get_xlabel().endswith("total +3: +2 from these terms, +1 from 1 more")
+    assert ax.get_legend().get_texts()[0].get_text() == "for fear, used more in a"
+
+
+def test_an_arc_marks_its_peaks():
+    arc = analysis.emotion_arc(LEXICON, ["a bus"] * 9 + ["glad"] + ["a bus"] * 20)
+    (axes,) = EmotionArcDisplay.from_arc(arc, emotions="joy").ax_
+    assert [(note.get_text(), note.xy[0]) for note in axes.texts] == [("1", 9)]
+
+
+def test_confusions_and_mistakes():
+    table = analysis.confusion_table(LEXICON, TEXTS, LABELS)
+    cells = ConfusionDisplay.from_table(table).ax_.texts
+    assert [cell.get_text() for cell in cells] == ["6", "3", "6", "3"]
+    display = TopTermsDisplay.from_mistakes(analysis.mistake_terms(LEXICON, TEXTS, LABELS))
+    assert display.terms == {"fear as joy (3)": [("glad", 2)], "joy as neutral (3)": []}
+
+
+def test_long_names_leave_room_for_the_figure():
+    groups = ["word\n" * 200, "\ue000" * 200]
+    display = EmotionProfileDisplay.from_predictions(["joy" * 100, "fear"], groups)
+    display.figure_.canvas.draw()  # a collapsed layout would warn
+    assert display.ax_.get_position().width > 0.3

@@ -31,14 +31,35 @@ def _family_with(code: int) -> str | None:
     return None
 
 
-def drawable(texts: Iterable[Any]) -> tuple[list[str], dict[str, Any]]:
+def shorten(text: Any, longest: int) -> str:
+    """Return a name on one line, cut to a length that leaves room for the figure."""
+    line = " ".join(str(text).removesuffix(" 00:00:00").split())
+    return line if len(line) <= longest else f"{line[: longest - 1]}…"
+
+
+def in_sentence(name: Any, longest: int = 30) -> str:
+    """Return a name to set among our own words.
+
+    Without the marks, a line that starts in Arabic runs from the right, and "A minus B"
+    looks like "B minus A".
+    """
+    name = shorten(name, longest)
+    leftwards = any(unicodedata.bidirectional(c) in ("R", "AL") for c in name)
+    return f"\N{LEFT-TO-RIGHT MARK}{name}\N{LEFT-TO-RIGHT MARK}" if leftwards else str(name)
+
+
+def drawable(texts: Iterable[Any], longest: int = 40) -> tuple[list[str], dict[str, Any]]:
     """Return labels and their text properties. What no font has is spelled by name."""
+    # Text that stays text in an SVG file is drawn by the reader's browser and its fonts.
+    by_browser = require("matplotlib", "plot").rcParams["svg.fonttype"] == "none"
     manager = require("matplotlib.font_manager", "plot")
     default = manager.FontProperties()
     known = _characters(manager.findfont(default))
     families = dict.fromkeys(default.get_family())
 
     def spell(character: str) -> str:
+        if by_browser and unicodedata.category(character) not in ("Cc", "Cs", "Cn"):
+            return character
         if ord(character) in _SHAPING:
             return ""
         if ord(character) in known:
@@ -48,5 +69,6 @@ def drawable(texts: Iterable[Any]) -> tuple[list[str], dict[str, Any]]:
             return character
         return f"[{unicodedata.name(character, f'U+{ord(character):X}').lower()}]"
 
-    labels = ["".join(map(spell, str(text))) for text in texts]
+    spelled = ("".join(map(spell, shorten(text, longest))) for text in texts)
+    labels = [shorten(label, longest + 20) for label in spelled]
     return labels, {"fontfamily": list(families), "parse_math": False}

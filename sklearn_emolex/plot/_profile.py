@@ -2,41 +2,50 @@
 
 from collections.abc import Sequence
 from itertools import compress
-from numbers import Real
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import ndtri
-from sklearn.utils import check_scalar
 
-from sklearn_emolex._extras import require
 from sklearn_emolex._types import Array
+from sklearn_emolex.analysis._inputs import read_groups, read_texts
+from sklearn_emolex.analysis._intervals import group_sums, share_interval
+from sklearn_emolex.analysis._shares import CORRECTED, as_grid, check_confidence, estimate
 from sklearn_emolex.methods._reading_targets import emotion_table, read_targets
-from sklearn_emolex.plot._labels import drawable
-from sklearn_emolex.text._documents import as_documents, is_missing, to_list
+from sklearn_emolex.plot import _canvas
+from sklearn_emolex.plot._labels import in_sentence
+
+_MOST_IN_A_ROW = 5  # groups that can be told apart by colour at a glance
 
 
 class EmotionProfileDisplay:
-    """The share of each group's documents that get each emotion, with Wilson intervals.
+    """Each group's share of each emotion.
 
-    The intervals show sampling error alone, not the classifier's mistakes.
+    Shares that labels have corrected are drawn with intervals for the true share. Shares
+    of predictions are named as such and have none, since they are off by the model's
+    mistakes. Read more in the :doc:`user guide </guide/findings>`.
 
     Parameters
     ----------
     counts : ndarray of shape (n_groups, n_emotions)
-        The number of documents with each emotion.
+        The number of documents with each emotion, predicted or estimated.
     sizes : ndarray of shape (n_groups,)
         The number of documents in each group.
     groups, emotions : list
         Their names.
     confidence : float, default=0.95
         The level of the intervals.
+    n_labelled : ndarray of shape (n_groups,), default=None
+    n_effective : ndarray of shape (n_groups, n_emotions), default=None
+        As in :func:`~sklearn_emolex.analysis.emotion_shares`; None for predictions.
 
     Attributes
     ----------
     shares_, lower_, upper_ : ndarray of shape (n_groups, n_emotions)
+        For predictions, ``lower_`` and ``upper_`` bound the share that the model would
+        predict on more such texts, not the true share.
     figure_ : matplotlib.figure.Figure
     ax_ : matplotlib.axes.Axes
+        With ``panels``, an array of them.
 
     Examples
     --------
@@ -54,23 +63,82 @@ class EmotionProfileDisplay:
         groups: Sequence[Any],
         emotions: Sequence[Any],
         confidence: float = 0.95,
+        n_labelled: Array | None = None,
+        n_effective: Array | None = None,
     ) -> None:
         self.counts, self.sizes, self.confidence = counts, sizes, confidence
         self.groups, self.emotions = groups, emotions
+        self.n_labelled, self.n_effective = n_labelled, n_effective
 
     @classmethod
-    def from_estimator(cls, estimator: Any, X: Any, groups: Any, **options: Any) -> Self:
-        """Plot the predictions for ``X``, with the options of :meth:`from_predictions`.
+    def from_shares(
+        cls,
+        shares: Any,
+        *,
+        emotions: Any = None,
+        panels: bool | None = None,
+        ax: Any = None,
+    ) -> Self:
+        """Plot the table of :func:`~sklearn_emolex.analysis.emotion_shares`.
 
-        Blank texts are left out, or a group's missing answers would count as an emotion.
+        ``emotions`` picks some. ``panels`` gives each emotion its own axes, which is the
+        default for more than five groups.
         """
-        one_column = getattr(X, "shape", ())[1:] in ((), (1,))  # a pipeline may take more
-        if one_column and (texts := as_documents(X)):
-            counted = [not isinstance(text, str) or bool(text.strip()) for text in texts]
-            options.setdefault("counted", counted)
-        if hasattr(estimator, "classes_"):
-            options.setdefault("emotions", estimator.classes_.tolist())
-        return cls.from_predictions(estimator.predict(X), groups, **options)
+        groups, names, (share, sizes, labelled, effective) = as_grid(
+            shares, "group", "emotion", "share", "n_texts", "n_labelled", "n_effective"
+        )
+        chosen = _canvas.choose(names, emotions)
+        corrected = shares["basis"].iloc[0] == CORRECTED
+        if panels is None:
+            panels = ax is None and len(groups) > _MOST_IN_A_ROW
+        return cls(
+            counts=(share * sizes)[:, chosen],
+            sizes=np.nanmax(sizes, axis=1),
+            groups=list(groups),
+            emotions=list(names[chosen]),
+            confidence=shares.attrs.get("confidence", 0.95),
+            n_labelled=np.nanmax(labelled, axis=1) if corrected else None,
+            n_effective=effective[:, chosen] if corrected else None,
+        ).plot(ax=ax, panels=panels)
+
+    @classmethod
+    def from_estimator(
+        cls,
+        estimator: Any,
+        X: Any,
+        groups: Any = None,
+        *,
+        y: Any = None,
+        emotions: Sequence[Any] | None = None,
+        counted: Any = None,
+        confidence: float = 0.95,
+        ax: Any = None,
+    ) -> Self:
+        """Plot the shares in ``X``, corrected by any labels ``y``.
+
+        The arguments are those of :func:`~sklearn_emolex.analysis.emotion_shares` and
+        :meth:`from_predictions`. Blank texts are left out.
+        """
+        texts = read_texts(X)
+        if counted is not None:
+            texts = texts.only(np.asarray(counted, bool))
+        names, codes = read_groups(groups, len(texts))
+        found = estimate(estimator, texts, y, codes)
+        emotions = found.emotions if emotions is None else list(emotions)
+        # An emotion that the model lacks is drawn at 0, so that figures can match.
+        places = {emotion: place for place, emotion in enumerate(found.emotions)}
+        chosen = [places.get(emotion, -1) for emotion in emotions]
+        share = np.pad(found.share, [(0, 0), (0, 1)])[:, chosen]
+        effective = np.column_stack([found.n_effective, found.n_labelled])[:, chosen]
+        return cls(
+            counts=share * found.n_texts[:, None],
+            sizes=found.n_texts,
+            groups=tuple(compress(names, found.present)),
+            emotions=emotions,
+            confidence=confidence,
+            n_labelled=None if y is None else found.n_labelled,
+            n_effective=None if y is None else effective,
+        ).plot(ax=ax)
 
     @classmethod
     def from_predictions(
@@ -83,100 +151,73 @@ class EmotionProfileDisplay:
         confidence: float = 0.95,
         ax: Any = None,
     ) -> Self:
-        """Plot labels or label indicators, given each document's group.
+        """Plot predicted labels or label indicators, given each document's group.
 
         Groups are sorted, or follow the order of an ordered pandas categorical.
         ``counted`` is a mask of the documents to count, by default all.
         """
-        names, codes = _read_groups(groups, len(y_pred))
-        emotions = list(
-            read_targets(y_pred, len(y_pred)).emotions if emotions is None else emotions
-        )
-        counts = np.zeros((len(names), len(emotions)))
-        mask = np.ones(len(codes)) if counted is None else np.asarray(counted, bool)
-        np.add.at(
-            counts, codes, emotion_table(y_pred, emotions, len(codes)) * mask[:, None]
-        )
-        sizes = np.bincount(codes, mask)
+        names, codes = read_groups(groups, len(y_pred))
+        if emotions is None:
+            emotions = read_targets(y_pred, len(codes)).emotions
+        table = emotion_table(y_pred, list(emotions), len(codes))
+        mask = np.ones(len(codes), bool) if counted is None else np.asarray(counted, bool)
+        sizes = np.bincount(codes[mask], minlength=len(names))
         return cls(
-            counts=counts[sizes > 0],
+            counts=group_sums(table[mask], codes[mask], len(names))[sizes > 0],
             sizes=sizes[sizes > 0],
             groups=tuple(compress(names, sizes)),
-            emotions=emotions,
+            emotions=list(emotions),
             confidence=confidence,
         ).plot(ax=ax)
 
-    def plot(self, *, ax: Any = None) -> Self:
-        """Draw on ``ax``, by default in a new figure."""
-        pyplot = require("matplotlib.pyplot", "plot")
-        check_scalar(
+    def plot(self, *, ax: Any = None, panels: bool = False) -> Self:
+        """Draw on ``ax``, or in a new figure; with ``panels``, on one axes per emotion."""
+        check_confidence(self.confidence)
+        corrected = self.n_effective is not None
+        sizes = self.sizes[:, None]
+        self.shares_ = self.counts / sizes
+        self.lower_, self.upper_ = share_interval(
+            self.shares_,
+            sizes if self.n_effective is None else self.n_effective,
             self.confidence,
-            "confidence",
-            Real,
-            min_val=0,
-            max_val=1,
-            include_boundaries="neither",
         )
-        z, n = ndtri(0.5 + self.confidence / 2), self.sizes[:, None]
-        self.shares_ = shares = self.counts / n
-        centre = (self.counts + z**2 / 2) / (n + z**2)
-        half = z * np.sqrt(n * shares * (1 - shares) + z**2 / 4) / (n + z**2)
-        self.lower_ = np.clip(centre - half, 0, shares)
-        self.upper_ = np.clip(centre + half, shares, 1)
-
-        n_groups, n_emotions = shares.shape
-        if ax is None:
-            height = 1.4 + n_emotions * (0.14 + 0.09 * n_groups)
-            ax = pyplot.figure(figsize=(6.4, height), layout="constrained").add_subplot()
-        handles = [
-            ax.errorbar(
-                shares[g],
-                np.arange(n_emotions) + 0.7 * ((g + 0.5) / n_groups - 0.5),
-                xerr=[shares[g] - self.lower_[g], self.upper_[g] - shares[g]],
-                fmt="osD^v"[g % 5],
-                markersize=4,
-                clip_on=False,
-            )
-            for g in range(n_groups)
-        ]
-        for row in range(0, n_emotions, 2):
-            ax.axhspan(row - 0.5, row + 0.5, color="0.95", zorder=0)
-        labels, style = drawable(self.emotions)
-        ax.set_yticks(range(n_emotions), labels, **style)
-        ax.set(xlim=0, ylim=(n_emotions - 0.5, -0.5))
-        ax.set_xlabel(f"share of documents, with {self.confidence:.0%} interval")
-        ax.xaxis.set_major_formatter(
-            require("matplotlib.ticker", "plot").PercentFormatter(1)
-        )
-        names, style = drawable(
-            f"{g} (n = {size:,.0f})"
-            for g, size in zip(self.groups, self.sizes, strict=True)
-        )
-        legend = ax.legend(
-            handles,
-            names,
-            loc="lower left",
-            bbox_to_anchor=(0, 1),
-            ncols=2 if max(map(len, names)) < 28 else 1,
-            frameon=False,
-        )
-        pyplot.setp(legend.get_texts(), **style)
-        self.ax_, self.figure_ = ax, ax.figure
+        drawn = np.array([self.shares_, self.lower_, self.upper_])
+        if not corrected:
+            drawn[1:] = np.nan
+        label = _canvas.share_label(corrected, self.confidence)
+        if panels:
+            self.ax_: Any = self._draw_panels(ax, drawn, label)
+        else:
+            self.ax_ = self._draw_rows(ax, drawn, label)
+        self.figure_ = np.ravel(self.ax_)[0].figure
         return self
 
+    def _names(self) -> list[str]:
+        notes = [f"n = {size:,.0f}" for size in self.sizes]
+        if self.n_labelled is not None:
+            pairs = zip(notes, self.n_labelled, strict=True)
+            notes = [f"{note}, {count:,.0f} labelled" for note, count in pairs]
+        pairs = zip(self.groups, notes, strict=True)
+        return [f"{in_sentence(group)} ({note})" for group, note in pairs]
 
-def _read_groups(groups: Any, size: int) -> tuple[tuple[Any, ...], list[int]]:
-    """Return the groups in order, and each document's place among them."""
-    members = to_list(groups) if len(getattr(groups, "shape", ())) < 2 else []
-    if len(members) != size:
-        raise ValueError(f"groups must be a list or a series, with {size} rows.")
-    if missing := [row for row, group in enumerate(members) if is_missing(group)]:
-        raise ValueError(f"The group in row {missing[0]} is missing.")
-    present = set(members)
-    kind: Any = getattr(groups, "dtype", None)
-    ordered = getattr(kind, "ordered", False)
-    key = str if any(isinstance(group, str) for group in present) else None
-    order = kind.categories if ordered else sorted(present, key=key)
-    names = tuple(group for group in order if group in present)
-    places = {group: i for i, group in enumerate(names)}
-    return names, [places[group] for group in members]
+    def _draw_rows(self, ax: Any, drawn: Array, label: str) -> Any:
+        ax = _canvas.dot_plot(ax, self.emotions, self._names(), drawn)
+        _canvas.as_percent(ax.xaxis)
+        ax.set(xlim=0, xlabel=label)
+        return ax
+
+    def _draw_panels(self, ax: Any, drawn: Array, label: str) -> Array:
+        names = self._names()
+        size, room = (2, 0.8 + 0.19 * len(names)), 0.08 * max(map(len, names))
+        grid = _canvas.panels(self.emotions, ax, size, names=room)
+        for k, axes in enumerate(grid[: len(self.emotions)]):
+            _canvas.dot_rows(axes, drawn[:, None, :, k])
+            _canvas.name_rows(axes, names, stripes=True)
+            _canvas.as_percent(axes.xaxis, ticks=4)
+            if ax is None:
+                axes.tick_params(labelleft=axes.get_subplotspec().is_first_col())
+        right = max(axes.get_xlim()[1] for axes in grid)
+        for axes in grid:
+            axes.set_xlim(0, right)
+        _canvas.label_panels(grid, "x", label, ax is None)
+        return grid

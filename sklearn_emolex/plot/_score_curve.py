@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from numbers import Real
+from textwrap import fill
 from typing import Any, Self
 
 import numpy as np
 from sklearn.model_selection import ValidationCurveDisplay
 
-from sklearn_emolex._extras import require
 from sklearn_emolex.estimators._counting import CountingLearner
 from sklearn_emolex.model_selection._sweep import sweep
+from sklearn_emolex.plot._canvas import new_axes
 
 _NAMES = {"mixture_weight": "mixture weight λ", "top_n": "terms per emotion"}
 
@@ -64,7 +65,10 @@ class ScoreCurveDisplay(ValidationCurveDisplay):
         score_name: str = "score",
         ax: Any = None,
     ) -> Self:
-        """Plot ``cv_results_``; for each value, the best candidate that has it."""
+        """Plot ``cv_results_``; for each value, the best candidate that has it.
+
+        If the search varied other parameters too, the axis label names them.
+        """
         if "rank_test_score" not in results:
             raise ValueError("The results must be those of a search with one scorer.")
         best: dict[Any, int] = {}
@@ -80,8 +84,11 @@ class ScoreCurveDisplay(ValidationCurveDisplay):
             key for key in results if key.startswith("split") and key.endswith("test_score")
         ]
         scores = np.column_stack([results[key] for key in keys])
+        label = _NAMES.get(param_name, param_name)
+        if others := _varied(results["params"], param_name):
+            label += "\n" + fill(f"(each point at its best {', '.join(others)})", 70)
         display = cls(
-            param_name=_NAMES.get(param_name, param_name),
+            param_name=label,
             param_range=np.array(values),
             train_scores=None,
             test_scores=scores[[best[value] for value in values]],
@@ -96,6 +103,12 @@ class ScoreCurveDisplay(ValidationCurveDisplay):
 
     def plot(self, ax: Any = None, **options: Any) -> Self:
         """Draw the curve, with the options of ``ValidationCurveDisplay.plot``."""
-        require("matplotlib", "plot")
+        ax = new_axes(6.4, 4.4) if ax is None else ax
         super().plot(ax, **{"score_type": "test", "line_kw": {"marker": "o"}} | options)
         return self
+
+
+def _varied(candidates: Sequence[Mapping[str, Any]], besides: str) -> list[str]:
+    """Return the other parameters that differ between the candidates."""
+    names = sorted({name for candidate in candidates for name in candidate} - {besides})
+    return [name for name in names if len({repr(c.get(name)) for c in candidates}) > 1]

@@ -3,21 +3,24 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
-import numpy as np
-
-from sklearn_emolex._extras import require
 from sklearn_emolex.estimators._unwrapping import named_lexicon
 from sklearn_emolex.lexicon._lexicon import Lexicon
-from sklearn_emolex.plot._labels import drawable
+from sklearn_emolex.plot import _canvas
+from sklearn_emolex.plot._labels import drawable, in_sentence
 
 
 class TopTermsDisplay:
-    """Bars for the weights of each emotion's top terms, in order of evidence.
+    """Bars for the weights of each emotion's top terms, longest first.
+
+    The terms are those of :meth:`Lexicon.top_terms <sklearn_emolex.Lexicon.top_terms>`,
+    which favours frequent ones.
 
     Parameters
     ----------
     terms : dict
         Each emotion's list of (term, weight) pairs.
+    measure : str, default="weight"
+        What the bars show.
 
     Attributes
     ----------
@@ -32,8 +35,10 @@ class TopTermsDisplay:
     (7,)
     """
 
-    def __init__(self, *, terms: Mapping[Any, list[tuple[str, float]]]) -> None:
-        self.terms = terms
+    def __init__(
+        self, *, terms: Mapping[Any, list[tuple[str, float]]], measure: str = "weight"
+    ) -> None:
+        self.terms, self.measure = terms, measure
 
     @classmethod
     def from_lexicon(
@@ -61,40 +66,39 @@ class TopTermsDisplay:
         """Plot a fitted estimator's lexicon, with the options of :meth:`from_lexicon`."""
         return cls.from_lexicon(named_lexicon(estimator)[1], **options)
 
+    @classmethod
+    def from_mistakes(cls, mistakes: Any, *, ax: Any = None) -> Self:
+        """Plot the table of :func:`~sklearn_emolex.analysis.mistake_terms`."""
+        if not len(mistakes):
+            raise ValueError("There are no mistakes to plot.")
+        terms: dict[str, list[tuple[str, float]]] = {}
+        for row in mistakes.itertuples():
+            label, predicted = in_sentence(row.label, 16), in_sentence(row.predicted, 16)
+            pairs = terms.setdefault(f"{label} as {predicted} ({row.n_texts:,})", [])
+            if row.push:
+                pairs.append((row.term, row.push))
+        measure = "mean push from the label to the prediction"
+        return cls(terms=terms, measure=measure).plot(ax=ax)
+
     def plot(self, *, ax: Any = None) -> Self:
         """Draw on one axes per emotion, by default in a new figure."""
-        size = len(self.terms)
         longest = max(1, *map(len, self.terms.values()))
-        panels = [
-            drawable([e, *(term for term, _ in pairs)]) for e, pairs in self.terms.items()
-        ]
-        if ax is None:
-            width = 1.7 + 0.085 * max(
-                len(label) for labels, _ in panels for label in labels
+        words, _ = drawable(term for pairs in self.terms.values() for term, _ in pairs)
+        titles, _ = drawable(self.terms)
+        width = max(1.7, 0.085 * max(map(len, titles)))
+        width += 0.085 * max(map(len, words), default=0)
+        self.ax_ = _canvas.panels(self.terms, ax, (width, 0.7 + 0.21 * longest))
+        for axes, pairs in zip(self.ax_, self.terms.values(), strict=False):
+            pairs = sorted(pairs, key=lambda pair: -pair[1])
+            axes.barh(
+                range(len(pairs)), [weight for _, weight in pairs], color=_canvas.BLUE
             )
-            rows = -(-size // 4)
-            columns = -(-size // rows)
-            figure = require("matplotlib.pyplot", "plot").figure(
-                figsize=(width * columns, rows * (0.7 + 0.21 * longest)),
-                layout="constrained",
-            )
-            ax = [figure.add_subplot(rows, columns, k + 1) for k in range(size)]
-            for axes in ax[1:]:
-                axes.sharex(ax[0])
-            figure.supxlabel(
-                "weight (a term seen more often ranks higher)", fontsize="medium"
-            )
-        self.ax_ = np.ravel(ax)
-        if len(self.ax_) < size:
-            raise ValueError(f"ax must hold an axes for each of the {size} emotions.")
-        for axes, pairs, panel in zip(self.ax_, self.terms.values(), panels, strict=False):
-            (title, *labels), style = panel
-            axes.barh(range(len(pairs)), [weight for _, weight in pairs])
-            axes.set_yticks(range(len(pairs)), labels, **style)
+            _canvas.name_rows(axes, [term for term, _ in pairs])
             axes.set_ylim(longest - 0.4, -0.6)
-            axes.set_title(title, **style)
-            axes.tick_params(axis="y", length=0)
             axes.locator_params(axis="x", nbins=3)
-            axes.spines[["top", "right"]].set_visible(False)
+            if ax is None and axes is not self.ax_[0]:
+                axes.sharex(self.ax_[0])
+        self.ax_[0].autoscale(axis="x")
+        _canvas.label_panels(self.ax_, "x", self.measure, ax is None)
         self.figure_ = self.ax_[0].figure
         return self

@@ -1,0 +1,158 @@
+"""Whether the intervals of emotion_shares hold, and how fast the analyses are."""
+
+import argparse
+import tracemalloc
+from collections import defaultdict
+from time import process_time
+
+import numpy as np
+import pandas as pd
+from common import LANGUAGES, read, run, show
+from scipy.stats import norm
+from sklearn.frozen import FrozenEstimator
+
+from sklearn_emolex import KeywordSpottingClassifier, TermVectorizer, analysis
+from sklearn_emolex.analysis._held_out import cross_fit
+from sklearn_emolex.analysis._inputs import read_labels, read_texts
+from sklearn_emolex.datasets import load_lexicon
+
+CORPORA = ("isear", "carer", "tremo")
+N_TEXTS, N_LABELS = 3000, 300
+# The groups' relative sizes. The smallest of four has about 15 labels, and a month 12.
+DESIGNS = {"overall": [1], "2 groups": [1, 1], "4 groups": [11, 6, 2, 1], "24": [1] * 24}
+
+
+def default_model(name):
+    """Return the default classifier for a corpus's language."""
+    vectorizer = TermVectorizer(language=LANGUAGES.get(name, "en"))
+    return KeywordSpottingClassifier(vectorizer=vectorizer)
+
+
+def assign(labels, sizes, random):
+    """Deal texts into groups whose shares of each emotion truly differ."""
+    codes, emotions = pd.factorize(labels)
+    chances = sizes * np.exp(random.normal(0, 0.5, (len(emotions), len(sizes))))
+    limits = np.cumsum(chances / chances.sum(axis=1, keepdims=True), axis=1)
+    return (random.random((len(codes), 1)) > limits[codes, :-1]).sum(axis=1)
+
+
+def true_shares(labels, groups):
+    """Return each group's share of each emotion."""
+    return pd.crosstab(groups, np.asarray(labels), normalize="index").stack()
+
+
+def wilson_width(counts, sizes):
+    """Return the width of the 95% interval that labels give alone."""
+    z = norm.ppf(0.975)
+    return 2 * z * np.sqrt(counts * (1 - counts / sizes) + z**2 / 4) / (sizes + z**2)
+
+
+def judge(shares, truth, rarest):
+    """Return one table's hits: in all cells, for the rarest emotion, and in differences."""
+
+    def true(table, key):
+        return truth.reindex(pd.MultiIndex.from_frame(table[[key, "emotion"]])).to_numpy()
+
+    def covers(table, values):
+        return (table["low"] - 1e-9 <= values) & (values <= table["high"] + 1e-9)
+
+    hits = covers(shares, true(shares, "group"))
+    found = {"shares": hits.mean(), "rarest": hits[shares["emotion"] == rarest].mean()}
+    if shares["group"].nunique() > 1:
+        table = analysis.share_differences(shares)
+        gaps = true(table, "group") - true(table, "other")
+        found["differences"] = covers(table, gaps).mean()
+        found["last group"] = hits[shares["group"] == shares["group"].max()].mean()
+    return found
+
+
+def coverage(options):
+    """Coverage of 95% intervals, and their width against labels alone, in percent."""
+    # A draw takes 3,000 texts with replacement, so the corpus is the population. The
+    # "texts" columns are for scope="texts", whose truth is the share in the draw itself.
+    for name in options.corpora:
+        texts, labels = read(options, name, "train")
+        texts, labels = np.array(texts, object), labels.to_numpy(object)
+        rarest = pd.Series(labels).value_counts().idxmin()
+        random = np.random.default_rng(0)
+        groupings = {d: assign(labels, sizes, random) for d, sizes in DESIGNS.items()}
+        lengths = np.array(list(map(len, texts)))
+        groupings["by length"] = np.searchsorted(np.quantile(lengths, [0.5, 0.9]), lengths)
+        truths = {d: true_shares(labels, groups) for d, groups in groupings.items()}
+        wrong = load_lexicon("en" if name == "tremo" else "tr")
+        results = defaultdict(list)
+        for _ in range(options.draws):
+            rows = random.integers(len(texts), size=N_TEXTS)
+            drawn, y = read_texts(texts[rows]), labels[rows]
+            known = np.where(np.arange(N_TEXTS) < N_LABELS, y, None)
+            # The folds do not depend on the groups, so one fit serves every design.
+            fitted = cross_fit(default_model(name), drawn, read_labels(known, drawn))
+            for kind, model in {"default": fitted, "wrong language": wrong}.items():
+                for design, groups in groupings.items():
+                    groups = groups[rows]
+                    shares = analysis.emotion_shares(model, drawn, known, groups)
+                    found = judge(shares, truths[design], rarest)
+                    counts = pd.crosstab(groups[:N_LABELS], y[:N_LABELS])
+                    alone = wilson_width(counts.values, counts.values.sum(1, keepdims=True))
+                    found["width"] = (shares["high"] - shares["low"]).mean() / alone.mean()
+                    own = analysis.emotion_shares(
+                        model, drawn, known, groups, scope="texts"
+                    )
+                    for key, hit in judge(own, true_shares(y, groups), rarest).items():
+                        if key in ("shares", "differences"):
+                            found[f"texts: {key}"] = hit
+                    results[name, kind, design].append(found)
+        show({key: 100 * pd.DataFrame(found).mean() for key, found in results.items()})
+
+
+def speed(options):
+    """CPU time against one predict, and peak memory, on a million short texts."""
+    pool, labels = read(options, "carer", "train")
+    random = np.random.default_rng(0)
+    rows = random.integers(len(pool), size=1_000_000)
+    texts, y = [pool[row] for row in rows], labels.to_numpy(object)[rows]
+    known = np.where(np.arange(len(texts)) < N_LABELS, y, None)
+    groups = pd.Series(random.choice(["north", "south"], len(texts)))
+    dates = pd.Timestamp("2023") + pd.to_timedelta(
+        random.integers(730, size=len(texts)), "D"
+    )
+    model = KeywordSpottingClassifier().fit(*read(options, "carer", "test"))
+    frozen, book = FrozenEstimator(model), ". ".join(texts)
+    shares = analysis.emotion_shares
+    jobs = {
+        "predict": lambda: model.predict(texts),
+        "emotion_shares, no labels": lambda: shares(model, texts, None, groups),
+        "emotion_shares, frozen": lambda: shares(frozen, texts, known, groups),
+        "emotion_shares, with its fits": lambda: shares(None, texts, known, groups),
+        "shares_over_time": lambda: analysis.shares_over_time(
+            frozen, texts, known, dates=dates
+        ),
+        "word_shift": lambda: analysis.word_shift(model, texts, groups),
+        "concordance": lambda: analysis.concordance(model, texts, "happy"),
+        "term_matches": lambda: analysis.term_matches(model, texts),
+        "emotion_arc, passages": lambda: analysis.emotion_arc(model, texts),
+        "emotion_arc, one text": lambda: analysis.emotion_arc(model, book),
+        "scores_per_emotion": lambda: analysis.scores_per_emotion(model, texts, y),
+        "confusion_table": lambda: analysis.confusion_table(model, texts, y),
+        "mistake_terms": lambda: analysis.mistake_terms(model, texts, y),
+    }
+    table = {}
+    for name, job in jobs.items():
+        tracemalloc.start()  # this run also compiles and warms the caches
+        result = job()
+        kept, peak = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        del result
+        start = process_time()
+        job()
+        seconds = process_time() - start
+        table[name] = {"seconds": seconds, "peak MB": peak / 1e6, "kept MB": kept / 1e6}
+        table[name]["predicts"] = seconds / table["predict"]["seconds"]
+    show(table, digits=2)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--draws", type=int, default=200)
+    parser.add_argument("--corpora", nargs="+", default=CORPORA)
+    run(__doc__, [coverage, speed], parser)

@@ -1,0 +1,120 @@
+"""Where terms occur, and among which words."""
+
+import re
+from collections.abc import Iterable
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from sklearn.utils import Bunch, check_scalar
+
+from sklearn_emolex._extras import require
+from sklearn_emolex.analysis._inputs import read_texts
+from sklearn_emolex.analysis._reading import documents_of, span_reader
+
+# Characters of context per word asked for. It cuts scripts that have no spaces short.
+_LONGEST_WORD = 15
+
+
+def term_matches(
+    model: Any, texts: Any, *, terms: str | Iterable[str] | None = None
+) -> Any:
+    """Return every match of a corpus as one long table.
+
+    Parameters
+    ----------
+    model : estimator or Lexicon
+        Fitted or ready. It may be a pipeline or a search that holds a lexicon.
+    texts : sequence of str
+    terms : str or list of str, default=None
+        The only terms to list.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row per match, in the order of the texts: the ``document``'s row number, the
+        ``term``, its characters from ``start`` to ``end``, and a column per emotion with
+        what the match adds to that score. With the lexicon's bias, a document's rows sum
+        to its scores. An emotion that is named like another column gets "_" appended.
+
+    Examples
+    --------
+    >>> from sklearn_emolex import Lexicon
+    >>> lexicon = Lexicon.from_dict({"glad": {"joy": 1}, "fed up": {"anger": 2}})
+    >>> term_matches(lexicon, ["A bus", "Fed up, then GLAD"])
+       document    term  start  end  anger  joy
+    0         1  fed up      0    6    2.0  0.0
+    1         1    glad     13   17    0.0  1.0
+    """
+    found = span_reader(model).matches(documents_of(read_texts(texts)), terms=terms)
+    columns = _places(found)
+    for emotion, weights in zip(found.emotions, found.weights.T, strict=True):
+        name = f"{emotion}_" if emotion in columns else emotion
+        columns[name] = np.ascontiguousarray(weights)[found.term]
+        columns[name] *= found.factor
+    return require("pandas", "pandas").DataFrame(columns, copy=False)
+
+
+def concordance(
+    model: Any, texts: Any, terms: str | Iterable[str], *, window: int = 5
+) -> Any:
+    """Return each match of some terms, with the words around it.
+
+    These are the model's own matches: "Glad" counts for "glad", and "not glad" does not.
+
+    Parameters
+    ----------
+    model : estimator or Lexicon
+        Fitted or ready. It may be a pipeline or a search that holds a lexicon.
+    texts : sequence of str
+    terms : str or list of str
+    window : int, default=5
+        The number of words on each side.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row per match: ``document``, ``term``, ``start`` and ``end`` as in
+        :func:`term_matches`, and the text as it was written, in ``before``, ``match``
+        and ``after``.
+
+    Examples
+    --------
+    >>> from sklearn_emolex import Lexicon
+    >>> lexicon = Lexicon.from_dict({"gross": {"disgust": 1}})
+    >>> texts = ["Ugh, that is GROSS", "Last year the gross margin rose by a tenth"]
+    >>> concordance(lexicon, texts, "gross", window=2)
+       document   term  start  end    before  match        after
+    0         0  gross     13   18   that is  GROSS
+    1         1  gross     14   19  year the  gross  margin rose
+    """
+    check_scalar(window, "window", Integral, min_val=0)
+    documents = documents_of(read_texts(texts))
+    found = span_reader(model).matches(documents, terms=terms)
+    words = re.compile(rf"\S*(?:\s+\S+){{0,{window}}}")  # and any attached punctuation
+    reach = window * _LONGEST_WORD
+    before, match, after = [], [], []
+    spans = found.document.tolist(), found.start.tolist(), found.end.tolist()
+    for row, start, end in zip(*spans, strict=True):
+        text = documents[row]
+        text = text if isinstance(text, str) else " ".join(text)
+        backwards = text[max(start - reach, 0) : start][::-1]
+        before.append(words.match(backwards)[0][::-1].strip())  # type: ignore[index]
+        match.append(text[start:end])
+        after.append(words.match(text, end, end + reach)[0].strip())  # type: ignore[index]
+    pandas = require("pandas", "pandas")
+    table = pandas.DataFrame(_places(found))
+    for name, column in {"before": before, "match": match, "after": after}.items():
+        # As objects: Arrow's strings cannot hold half an emoji, and texts may.
+        table[name] = pandas.Series(column, dtype=object)
+    return table
+
+
+def _places(found: Bunch) -> dict[Any, Any]:
+    pandas = require("pandas", "pandas")
+    return {
+        "document": found.document,
+        "term": pandas.Categorical.from_codes(found.term, found.terms),
+        "start": found.start,
+        "end": found.end,
+    }
