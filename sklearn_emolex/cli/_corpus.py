@@ -136,6 +136,11 @@ class Examples:
             found += [cells[i].strip() for i in self._read(chunk).places]
         return found
 
+    def numbers(self) -> list[int]:
+        """Return the numbers of the labelled rows."""
+        chunks = self.corpus.chunks()
+        return [chunk.numbers[i] for chunk in chunks for i in self._read(chunk).places]
+
     def _split(self, cell: str | tuple[str, ...]) -> list[str]:
         return (
             list(cell) if isinstance(cell, tuple) else split_labels(cell, self.separators)

@@ -1,0 +1,168 @@
+"""From a table to the columns of a study, and from a finding to the user."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+
+import sklearn_emolex as lib
+from sklearn_emolex._extras import require
+from sklearn_emolex.cli._console import blaming, echo, note
+from sklearn_emolex.cli._corpus import Corpus, strings
+from sklearn_emolex.cli._options import PATH, Labels, LexiconFile, bundled, check_output
+from sklearn_emolex.io._cells import name_key
+from sklearn_emolex.io._drafts import replacing
+from sklearn_emolex.io._writing import output_format, write_frame
+
+_FIGURES = (".pdf", ".png", ".svg")
+_MOST_PRINTED = 200  # rows; more are for a file
+
+
+class Rows:
+    """A corpus's texts, and its other columns on demand."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+        self.texts: list[str] = []
+        numbers: list[int] = []
+        for chunk in corpus.chunks():
+            self.texts += strings(chunk, corpus.text)
+            numbers += chunk.numbers
+        self.numbers = np.array(numbers, int)  # as a spreadsheet numbers the rows
+
+    def cells(self, name: str) -> list[str]:
+        """Return a column's cells, without the spaces around them."""
+        place = self.corpus.column(name)
+        chunks = self.corpus.chunks()
+        return [cell.strip() for chunk in chunks for cell in strings(chunk, place)]
+
+    def has(self, name: str) -> bool:
+        """Tell whether there is such a column, and something in it."""
+        return name in map(name_key, self.corpus.names) and any(self.cells(name))
+
+    def labels(self, labels: Labels) -> Any:
+        """Return ``y``, which is missing in unlabelled rows, or None if all are."""
+        if not labels.label and not self.has("label"):
+            return None
+        examples = labels.read(self.corpus)
+        if examples.target == "ratings":
+            raise ValueError("this needs labels or columns of 0 and 1, but got ratings.")
+        note(str(examples).replace("and skipped", "beside"))
+        pandas = require("pandas", "cli")
+        _, y = examples.whole()
+        y = pandas.Series(y, dtype=object) if isinstance(y, list) else y
+        return y.set_axis(examples.numbers()).reindex(self.numbers)
+
+    def groups(self, name: str) -> Any:
+        """Return the groups, in an order that puts 2 before 10."""
+        cells = [cell or "(blank)" for cell in self.cells(name)]
+        order = sorted(set(cells), key=lambda cell: (cell.isdigit() * len(cell), cell))
+        return require("pandas", "cli").Categorical(cells, order, ordered=True)
+
+    def dates(self, name: str, form: str | None) -> Any:
+        """Return the dates; an empty cell has none."""
+        from sklearn_emolex.analysis._inputs import parse_dates  # it is slow to import
+
+        cells = self.cells(name)
+        dates = parse_dates(require("pandas", "cli").Index(cells, dtype=object), form)
+        for place in np.flatnonzero(dates.isna()):
+            if cells[place]:
+                raise ValueError(
+                    f"row {self.numbers[place]}: the date {cells[place]!r:.40} is not "
+                    f"written like {form or '2024-03-31'}. Give its form, as in "
+                    "--date-format %d/%m/%Y."
+                )
+        return dates
+
+    def numbered(self, table: Any) -> Any:
+        """Return a table of matches, with each document as its row in the file."""
+        table.insert(0, "row", self.numbers[table.pop("document")], allow_duplicates=True)
+        return table
+
+
+def model_for(lexicon: LexiconFile, y: Any) -> Any:
+    """Return the named lexicon; else a learner if there are labels, or the ready one."""
+    if y is None or lexicon.lexicon_path is not None:
+        return lexicon.load()
+    vectorizer = lib.TermVectorizer(language=lexicon.language or "en")
+    return lib.KeywordSpottingClassifier(vectorizer=vectorizer)
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """How the user wants the shares broken down."""
+
+    group: str | None
+    date: str | None
+    date_format: str | None
+    period: str
+    scope: str
+
+
+breakdown_options = bundled(
+    "breakdown",
+    Breakdown,
+    click.option("--group", metavar="COLUMN", help="The column of groups to compare."),
+    click.option("--date", metavar="COLUMN", help="The column of dates."),
+    click.option("--date-format", help="Such as %d/%m/%Y. By default, as in 2024-03-31."),
+    click.option(
+        "--period", default="month", help="What the dates are binned by.",
+        type=click.Choice(["day", "week", "month", "quarter", "year"]),
+    ),
+    click.option(
+        "--scope", default="population", type=click.Choice(["population", "texts"]),
+        help="Whether the intervals are for a population that was sampled, or these texts.",
+    ),
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """Where a finding goes."""
+
+    output: Path | None
+    figure: Path | None = None
+
+    def check(self, *inputs: Path | None) -> None:
+        """Refuse, before any long work, what could not be written."""
+        if self.output:
+            check_output(self.output, *inputs)
+            with blaming(self.output):
+                output_format(self.output)
+        if self.figure:
+            check_output(self.figure, *inputs)
+            if self.figure.suffix.lower() not in _FIGURES:
+                raise ValueError(f"{self.figure}: a figure is {' or '.join(_FIGURES)}.")
+
+    def give(self, table: Any, draw: Callable[[], Any] | None = None) -> None:
+        """Write or print a table, and save the display that ``draw`` makes."""
+        days = table.select_dtypes("datetime")
+        table = table.assign(**{name: days[name].dt.strftime("%Y-%m-%d") for name in days})
+        if self.output:
+            write_frame(self.output, table)
+            note(f"Wrote {len(table):,} rows to {self.output}.")
+        elif not len(table):
+            note("Nothing was found.")
+        else:
+            shown = table[:_MOST_PRINTED]
+            echo(shown.to_string(index=False, float_format="{:.3f}".format, na_rep=""))
+            if len(shown) < len(table):
+                note(f"These are {len(shown)} of {len(table):,} rows; --output writes all.")
+        if self.figure and draw:
+            require("matplotlib", "cli").use("agg")  # no window is wanted
+            with replacing(self.figure) as draft:
+                draw().figure_.savefig(draft, dpi=200)
+
+
+output_option = click.option(
+    "-o", "--output", type=PATH, help="The table to write. By default it is printed."
+)
+output_options = bundled(
+    "outputs",
+    Outputs,
+    output_option,
+    click.option("--figure", type=PATH, help="A figure to write (.pdf, .png or .svg)."),
+)
