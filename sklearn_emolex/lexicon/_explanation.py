@@ -1,8 +1,9 @@
 """Why a text got its scores."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
-from itertools import compress, pairwise
+from itertools import compress, pairwise, starmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,12 @@ from sklearn_emolex._extras import require
 from sklearn_emolex.lexicon._decision import Decider
 from sklearn_emolex.lexicon._html import explanation_html
 from sklearn_emolex.text._documents import Documents
+
+# A table with more matches than this is summed up by term, and cut to this many terms.
+_MOST_MATCHES, _DECIDING_TERMS = 25, 12
+_MOST_EMOTIONS = 7  # columns that fit a terminal
+_LONGEST_QUOTE = 200  # characters
+_Row = tuple[str, str, dict[Any, float]]  # a term, its span or count, and its weights
 
 
 class Match(NamedTuple):
@@ -52,7 +59,9 @@ class Match(NamedTuple):
 class Explanation:
     """A text's matches, whose weights add up, with the bias, to its scores.
 
-    It prints as a table, and a notebook shows the text with its matches highlighted.
+    It prints as a table, and a notebook shows the text with its matches highlighted. For
+    a long text, the table sums up the terms that decided between the two leading
+    emotions; :meth:`to_frame` has every match.
 
     Attributes
     ----------
@@ -105,35 +114,68 @@ class Explanation:
     def to_frame(self) -> Any:
         """Return a pandas frame of the matches and any bias, with a column per emotion."""
         pandas = require("pandas", "pandas")
-        rows = self._rows()[:-1]
+        rows = [*self._match_rows(), *self._bias_rows()]
         index = pandas.MultiIndex.from_arrays(
             [[row[0] for row in rows], [row[1] for row in rows]], names=["term", "span"]
         )
         return pandas.DataFrame([row[2] for row in rows], index, list(self.scores))
 
-    def _rows(self) -> list[tuple[str, str, dict[Any, float]]]:
-        rows = [
+    def _match_rows(self) -> list[_Row]:
+        return [
             (
-                match.term
-                + " (back-off)" * match.backoff
-                + " (prior)" * match.prior
-                + " (repeat)" * (not match.factor),
+                _name(match) + " (repeat)" * (not match.factor),
                 f"{match.start}:{match.end}",
                 match.weights,
             )
             for match in self.matches
         ]
-        if any(self.bias.values()):
-            rows.append(("(bias)", "", self.bias))
-        return [*rows, ("total", "", self.scores)]
+
+    def _bias_rows(self) -> list[_Row]:
+        return [("(bias)", "", self.bias)] if any(self.bias.values()) else []
+
+    def _deciding_rows(self, leaders: list[Any]) -> list[_Row]:
+        """Sum the matches by term, with those first that most part the two leaders."""
+        by_term: defaultdict[str, list[Match]] = defaultdict(list)
+        for match in self.matches:
+            by_term[_name(match)].append(match)
+
+        def row(name: str, matches: list[Match]) -> _Row:
+            sums = {e: sum(match.weights[e] for match in matches) for e in leaders}
+            return name, f"{len(matches):,}", sums
+
+        def gap(row: _Row) -> float:
+            first, second, *_ = [*row[2].values(), 0.0]
+            return abs(first - second)
+
+        rows = sorted(starmap(row, by_term.items()), key=gap, reverse=True)
+        rows, rest = rows[:_DECIDING_TERMS], rows[_DECIDING_TERMS:]
+        if rest:
+            matches = [match for name, _, _ in rest for match in by_term[name]]
+            rows.append(row(f"({len(rest):,} more)", matches))
+        return rows
+
+    def _is_long(self) -> bool:
+        return len(self.matches) > _MOST_MATCHES
 
     def _table(self) -> tuple[list[list[str]], str]:
         """Return the cells for the leading emotions, and a note on what they leave out."""
-        shown = sorted(self.scores, key=lambda emotion: -self.scores[emotion])[:7]
-        table = [["term", "span", *map(str, shown)]]
-        table += [[a, b, *(f"{w[e] + 0:.3f}" for e in shown)] for a, b, w in self._rows()]
-        factor = max((match.factor for match in self.matches), default=1.0)
-        notes = [f"Weights are scaled by {factor:.3f} for length."] * (factor != 1)
+        ranked = sorted(self.scores, key=lambda emotion: -self.scores[emotion])
+        shown, notes = ranked[:_MOST_EMOTIONS], []
+        if self._is_long():
+            head, rows = ["term", "count"], self._deciding_rows(shown)
+            notes.append(
+                f"{len(self.matches):,} matches, summed by term. First come those that do "
+                f"most to decide {' against '.join(map(str, shown[:2]))}."
+            )
+        else:
+            head, rows = ["term", "span"], self._match_rows()
+        rows += [*self._bias_rows(), ("total", "", self.scores)]
+        table = [[*head, *map(str, shown)]]
+        table += [[a, b, *(f"{w[e] + 0:.3f}" for e in shown)] for a, b, w in rows]
+        factors = {f"{match.factor:.3f}" for match in self.matches if match.factor}
+        if factors - {"1.000"}:
+            by = f" by {min(factors)}" if len(factors) == 1 else ""
+            notes.append(f"Weights are scaled{by} for length.")
         if len(shown) < len(self.scores):
             notes.append(f"The top {len(shown)} of {len(self.scores)} emotions are shown.")
         return table, " ".join(notes)
@@ -148,10 +190,17 @@ class Explanation:
             )
             for row in table
         ]
-        return "\n".join([f"{self.text!r} -> {self.label}", *lines, note]).rstrip()
+        quote = repr(self.text[:_LONGEST_QUOTE])
+        if len(self.text) > _LONGEST_QUOTE:
+            quote += f"... ({len(self.text):,} characters)"
+        return "\n".join([f"{quote} -> {self.label}", *lines, note]).rstrip()
 
     def _repr_html_(self) -> str:
-        return explanation_html(self, *self._table())
+        return explanation_html(self, *self._table(), table_first=self._is_long())
+
+
+def _name(match: Match) -> str:
+    return match.term + " (back-off)" * match.backoff + " (prior)" * match.prior
 
 
 def explain(documents: Documents, found: Bunch, decider: Decider) -> list[Explanation]:
