@@ -2,8 +2,8 @@
 Which words carry each emotion?
 ===============================
 
-Learn a lexicon, and look at it. Terms are in order of evidence, so a frequent term can
-stand above a rarer one of greater weight.
+Learn a lexicon, and look at it. The terms are chosen by their evidence, so a frequent one
+can take the place of a rarer one of greater weight.
 """
 
 from sklearn_emolex import KeywordSpottingClassifier, TermVectorizer
