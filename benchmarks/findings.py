@@ -4,6 +4,7 @@ import argparse
 import tracemalloc
 from collections import defaultdict
 from time import process_time
+from timeit import repeat
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,12 @@ from sklearn_emolex.datasets import load_lexicon
 CORPORA = ("isear", "carer", "tremo")
 N_TEXTS, N_LABELS = 3000, 300
 # The groups' relative sizes. The smallest of four has about 15 labels, and a month 12.
-DESIGNS = {"overall": [1], "2 groups": [1, 1], "4 groups": [11, 6, 2, 1], "24": [1] * 24}
+DESIGNS = {
+    "overall": [1],
+    "2 groups": [1, 1],
+    "4 groups": [11, 6, 2, 1],
+    "24 groups": [1] * 24,
+}
 
 
 def default_model(name):
@@ -106,7 +112,7 @@ def coverage(options):
 
 
 def speed(options):
-    """CPU time against one predict, and peak memory, on a million short texts."""
+    """Best CPU time of three against one predict, and memory, on a million texts."""
     pool, labels = read(options, "carer", "train")
     random = np.random.default_rng(0)
     rows = random.integers(len(pool), size=1_000_000)
@@ -143,9 +149,7 @@ def speed(options):
         kept, peak = tracemalloc.get_traced_memory()
         tracemalloc.stop()
         del result
-        start = process_time()
-        job()
-        seconds = process_time() - start
+        seconds = min(repeat(job, timer=process_time, number=1, repeat=3))
         table[name] = {"seconds": seconds, "peak MB": peak / 1e6, "kept MB": kept / 1e6}
         table[name]["predicts"] = seconds / table["predict"]["seconds"]
     show(table, digits=2)

@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -171,6 +173,13 @@ def test_shares_of_predictions_are_named_and_have_no_whiskers():
         assert not len(whiskers(display.ax_))
 
 
+def test_a_misspelt_emotion_is_not_drawn_as_absent():
+    draw = partial(EmotionProfileDisplay.from_estimator, LEXICON, ["glad", "eek"])
+    assert draw(emotions=["joy", "awe", "fear"]).shares_.tolist() == [[0.5, 0, 0.5]]
+    with pytest.raises(ValueError, match="Joy"):
+        draw(emotions=["Joy", "fear"])
+
+
 def test_many_groups_get_a_panel_per_emotion():
     shares = analysis.emotion_shares(LEXICON, TEXTS, LABELS, list(range(20)) * 3)
     (axes,) = EmotionProfileDisplay.from_shares(shares, emotions="joy").ax_
@@ -191,11 +200,10 @@ def test_the_timeline_has_real_time_and_breaks_at_a_gap():
     dates = ["2024-01-09", "2024-02-09", "2024-11-09"] * 20
     shares = analysis.shares_over_time(LEXICON, TEXTS, LABELS, dates=dates)
     (axes,) = EmotionTimelineDisplay.from_shares(shares, emotions="joy").ax_
-    days = [line.get_xdata().astype("datetime64[D]").astype(str) for line in axes.lines[:2]]
-    assert [list(run) for run in days] == [["2024-01-16", "2024-02-15"], ["2024-11-16"]]
-    assert_allclose(
-        axes.lines[0].get_ydata(), shares.query("emotion == 'joy'")["share"][:2]
-    )
+    days, drawn = axes.lines[0].get_data()
+    days = days[[0, 1, 3]].astype("datetime64[D]").astype(str)
+    assert days.tolist() == ["2024-01-16", "2024-02-15", "2024-11-16"]
+    assert_allclose(drawn, np.insert(shares.query("emotion == 'joy'")["share"], 2, np.nan))
 
 
 def test_a_word_shift_shows_what_it_leaves_out():

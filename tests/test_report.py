@@ -82,3 +82,18 @@ def test_a_doubtful_sample_is_flagged_on_the_page():
         page = Page(html_report(LEXICON, texts, y))
     assert "not picked at random" in page.text
     assert "named unlike the labels" in page.text
+
+
+def test_a_densely_labelled_group_does_not_tilt_the_whole():
+    y = ["joy"] * 100 + ["fear"] * 100 + [None] * 800
+    page = Page(
+        html_report(LEXICON, ["a bus"] * 1000, y, ["small"] * 100 + ["large"] * 900)
+    )
+    assert "fear90.0%" in page.text
+    assert "more densely" in page.text
+
+
+def test_labelling_the_top_of_a_file_in_order_of_time_is_flagged():
+    y, dates = ["joy", "fear"] * 25 + [None] * 150, [2023] * 100 + [2024] * 100
+    with pytest.warns(UserWarning, match="Some periods were labelled more densely"):
+        html_report(LEXICON, ["a bus"] * 200, y, dates=dates, period="year")

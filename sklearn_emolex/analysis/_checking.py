@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from sklearn.dummy import DummyClassifier
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import check_scalar
 from sklearn.utils.validation import check_is_fitted
@@ -193,7 +194,7 @@ def _check(model: Any, texts: Any, y: Any, cv: Any) -> _Checked:
     predicted = {emotion: np.zeros(len(labels.rows), bool) for emotion in emotions}
     for fitted, places in held_out.batches(labels.rows):
         classes, table = predicted_table(fitted, texts.take(labels.rows[places]))
-        _require_shared_names(emotions, classes, labels.targets.kind)
+        classes = _matched(classes, emotions, labels.targets.kind)
         for name, column in zip(classes, table.T, strict=True):
             if column.any():
                 predicted.setdefault(name, np.zeros(len(labels.rows), bool))[places] = (
@@ -215,13 +216,18 @@ def _is_fitted(model: Any) -> bool:
     return True
 
 
-def _require_shared_names(emotions: list[Any], classes: list[Any], kind: str) -> None:
+def _matched(classes: list[Any], emotions: list[Any], kind: str) -> list[Any]:
+    """Return the model's classes under the names that they have in ``y``."""
+    nameless = classes == list(range(len(emotions)))  # as scikit-learn's indicators are
+    if kind != LABELS and nameless:
+        return emotions
     if set(emotions).isdisjoint(classes):
         hint = "" if kind == LABELS else ", and give y as a frame with named columns"
         raise UnmatchedEmotionsError(
             f"No emotion of y, {emotions}, is among the model's, {classes}. Match them "
             f"with lexicon.rename{hint}."
         )
+    return classes
 
 
 def _pushes(checked: _Checked, label: int, predicted: int) -> Any:
@@ -231,8 +237,10 @@ def _pushes(checked: _Checked, label: int, predicted: int) -> Any:
     wrong = checked.predicted[:, predicted] & ~checked.labelled[:, predicted]
     rows = checked.rows[missed & wrong]
     signs = {checked.emotions[predicted]: 1, checked.emotions[label]: -1}
-    parts = []
+    parts = [pandas.DataFrame({"n_with_term": np.zeros(0, int), "push": np.zeros(0)})]
     for model, places in checked.held_out.parts(rows):
+        if isinstance(model, DummyClassifier):  # a fold with nothing to learn has no terms
+            continue
         totals = term_totals(model, checked.texts, rows[places])
         gaps = totals.weights @ [signs.get(emotion, 0) for emotion in totals.emotions]
         columns = {

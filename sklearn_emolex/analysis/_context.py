@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from numbers import Integral
 from typing import Any
 
-import numpy as np
 from sklearn.utils import Bunch, check_scalar
 
 from sklearn_emolex._extras import require
@@ -47,12 +46,16 @@ def term_matches(
     1         1    glad     13   17    0.0  1.0
     """
     found = span_reader(model).matches(documents_of(read_texts(texts)), terms=terms)
-    columns = _places(found)
-    for emotion, weights in zip(found.emotions, found.weights.T, strict=True):
-        name = f"{emotion}_" if emotion in columns else emotion
-        columns[name] = np.ascontiguousarray(weights)[found.term]
-        columns[name] *= found.factor
-    return require("pandas", "pandas").DataFrame(columns, copy=False)
+    places = _places(found)
+    added = found.weights.take(found.term, axis=0)
+    added *= found.factor[:, None]
+    pandas = require("pandas", "pandas")
+    names = [f"{emotion}_" if emotion in places else emotion for emotion in found.emotions]
+    parts = (
+        pandas.DataFrame(places, copy=False),
+        pandas.DataFrame(added, None, names, copy=False),
+    )
+    return pandas.concat(parts, axis=1)
 
 
 def concordance(

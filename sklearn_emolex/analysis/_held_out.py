@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import clone
+from sklearn.dummy import DummyClassifier
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 
@@ -83,7 +84,7 @@ def cross_fit(model: Any, texts: Texts, labels: Labels, cv: Any = None) -> HeldO
         cv = 10 if len(labels.rows) <= _FEW_LABELS else 3
     copies = _copies(texts)
     splits = folds(cv, labels.targets, copies[labels.rows])
-    if not all(can_learn(labels.targets[train]) for train, _ in splits):
+    if not all(len(train) for train, _ in splits):
         raise ValueError(
             f"The {len(labels.rows)} labelled texts are too few, or too alike, to learn "
             "from. Label more, or pass a ready lexicon as the model."
@@ -101,10 +102,11 @@ def cross_fit(model: Any, texts: Texts, labels: Labels, cv: Any = None) -> HeldO
     fold = dealt[kinds]
     for k, rows in enumerate(held):
         fold[rows] = k  # explicit splits may part two copies
-    models = [
-        clone(model).fit(texts.take(labels.rows[train]), labels.take(train))
-        for train, _ in splits
-    ]
+    models = []
+    for train, _ in splits:
+        # Without its one text of a rare emotion, a fold may have nothing to tell apart.
+        learner = clone(model) if can_learn(labels.targets[train]) else DummyClassifier()
+        models.append(learner.fit(texts.take(labels.rows[train]), labels.take(train)))
     return HeldOut(models, fold)
 
 

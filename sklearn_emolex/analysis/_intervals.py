@@ -95,9 +95,10 @@ def effective_size(left: Array, n_labelled: Array, n_texts: Array, scope: str) -
 def share_interval(share: Array, size: Array, confidence: float) -> tuple[Array, Array]:
     """Return Wilson's (1927) interval. With a size of 0, it runs from 0 to 1."""
     z = ndtri(0.5 + confidence / 2)
-    size = np.minimum(size, _EXACT)
+    exact, size = np.isinf(size), np.minimum(size, _EXACT)
     centre = (size * share + z**2 / 2) / (size + z**2)
     half = z * np.sqrt(size * share * (1 - share) + z**2 / 4) / (size + z**2)
+    centre, half = np.where(exact, share, centre), np.where(exact, 0, half)
     return np.clip(centre - half, 0, share), np.clip(centre + half, share, 1)
 
 

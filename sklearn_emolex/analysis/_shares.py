@@ -260,6 +260,25 @@ def as_grid(
     return row_names, column_names, list(grids)
 
 
+def pooled(shares: Any) -> Any:
+    """Return the shares in all the texts, from groups that were labelled unevenly."""
+    _, emotions, (share, sizes, labelled, effective) = as_grid(
+        shares, "group", "emotion", "share", "n_texts", "n_labelled", "n_effective"
+    )
+    weights = sizes / sizes.sum(axis=0)
+    with np.errstate(divide="ignore"):  # a group with no labels leaves the whole unknown
+        size = 1 / np.sum(weights**2 / effective, axis=0, keepdims=True)
+    whole = Shares(
+        present=np.ones(1, bool),
+        emotions=list(emotions),
+        share=np.sum(weights * share, axis=0, keepdims=True),
+        n_texts=sizes.sum(axis=0)[:1].astype(int),
+        n_labelled=labelled.sum(axis=0)[:1].astype(int),
+        n_effective=size,
+    )
+    return whole.to_frame({"group": ["all"]}, shares.attrs["confidence"])
+
+
 def check_confidence(confidence: float) -> None:
     """Raise an error unless this is a level between 0 and 1."""
     check_scalar(

@@ -18,6 +18,7 @@ from sklearn_emolex.io._drafts import replacing
 from sklearn_emolex.io._writing import output_format, write_frame
 
 _FIGURES = (".pdf", ".png", ".svg")
+_LONGEST = 60  # characters of a printed passage
 _MOST_PRINTED = 200  # rows; more are for a file
 
 
@@ -31,6 +32,8 @@ class Rows:
         for chunk in corpus.chunks():
             self.texts += strings(chunk, corpus.text)
             numbers += chunk.numbers
+        if remarks := corpus.remarks():
+            note(remarks.strip())
         self.numbers = np.array(numbers, int)  # as a spreadsheet numbers the rows
 
     def cells(self, name: str) -> list[str]:
@@ -50,7 +53,7 @@ class Rows:
         examples = labels.read(self.corpus)
         if examples.target == "ratings":
             raise ValueError("this needs labels or columns of 0 and 1, but got ratings.")
-        note(str(examples).replace("and skipped", "beside"))
+        note(f"{examples.size:,} of {len(self.texts):,} rows have labels.")
         pandas = require("pandas", "cli")
         _, y = examples.whole()
         y = pandas.Series(y, dtype=object) if isinstance(y, list) else y
@@ -147,14 +150,26 @@ class Outputs:
         elif not len(table):
             note("Nothing was found.")
         else:
-            shown = table[:_MOST_PRINTED]
-            echo(shown.to_string(index=False, float_format="{:.3f}".format, na_rep=""))
-            if len(shown) < len(table):
-                note(f"These are {len(shown)} of {len(table):,} rows; --output writes all.")
+            echo(_printed(table[:_MOST_PRINTED]))
+            if len(table) > _MOST_PRINTED:
+                note(f"These are {_MOST_PRINTED} of {len(table):,} rows; -o writes all.")
         if self.figure and draw:
             require("matplotlib", "cli").use("agg")  # no window is wanted
             with replacing(self.figure) as draft:
                 draw().figure_.savefig(draft, dpi=200)
+
+
+def _printed(table: Any) -> str:
+    """Return a table for a terminal, with running text cut short and set to the left."""
+    for name in {"text", "after"} & set(table.select_dtypes(exclude="number")):
+        lines = [" ".join(cell.split()) for cell in table[name]]
+        lines = [line[:_LONGEST] + "…" * (len(line) > _LONGEST) for line in lines]
+        width = max(map(len, lines))
+        table = table.assign(**{name: [line.ljust(width) for line in lines]})
+    digits = 4 if "contribution" in table else 3  # a term's part of a mean is small
+    numbers = f"{{:.{digits}f}}".format
+    printed = table.to_string(index=False, float_format=numbers, na_rep="")
+    return "\n".join(map(str.rstrip, printed.split("\n")))
 
 
 output_option = click.option(

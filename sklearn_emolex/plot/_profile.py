@@ -125,7 +125,10 @@ class EmotionProfileDisplay:
         names, codes = read_groups(groups, len(texts))
         found = estimate(estimator, texts, y, codes)
         emotions = found.emotions if emotions is None else list(emotions)
-        # An emotion that the model lacks is drawn at 0, so that figures can match.
+        # An emotion that the model lacks is drawn at 0, so that figures can match. In a
+        # list that leaves others out, it is more likely a slip.
+        if not set(compress(found.emotions, found.share.any(axis=0))) <= set(emotions):
+            _canvas.choose(found.emotions, emotions)
         places = {emotion: place for place, emotion in enumerate(found.emotions)}
         chosen = [places.get(emotion, -1) for emotion in emotions]
         share = np.pad(found.share, [(0, 0), (0, 1)])[:, chosen]

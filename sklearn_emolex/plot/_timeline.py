@@ -60,7 +60,7 @@ class EmotionTimelineDisplay:
         starts = periods["period"].to_numpy("datetime64[h]")
         ends = periods["last_day"].to_numpy("datetime64[h]") + _DAY
         middles = starts + (ends - starts) // 2
-        runs = np.split(np.arange(len(starts)), np.flatnonzero(starts[1:] > ends[:-1]) + 1)
+        gaps = np.flatnonzero(starts[1:] > ends[:-1]) + 1
         chosen = _canvas.choose(names, emotions)
         columns = 3 if len(chosen) <= 9 else 4
         self.ax_ = _canvas.panels(names[chosen], ax, (9.6 / columns + 0.2, 2), columns)
@@ -69,9 +69,9 @@ class EmotionTimelineDisplay:
         top = np.nanmax([share[:, chosen], high[:, chosen]])
         for axes, k in zip(self.ax_, chosen, strict=False):
             style = {"color": _canvas.BLUE, "marker": "o", "markersize": 2.5}
-            for run in runs:
-                known = np.where(unknown[run, k], np.nan, share[run, k])
-                axes.plot(middles[run], known, linewidth=1.2, clip_on=False, **style)
+            known = np.insert(np.where(unknown[:, k], np.nan, share[:, k]), gaps, np.nan)
+            times = np.insert(middles, gaps, starts[gaps])
+            axes.plot(times, known, linewidth=1.2, clip_on=False, **style)
             hollow = unknown[:, k]
             axes.plot(
                 middles[hollow], share[hollow, k], ls="none", fillstyle="none", **style

@@ -2,7 +2,7 @@
 
 from sklearn_emolex import __version__
 from sklearn_emolex.estimators._unwrapping import named_lexicon
-from sklearn_emolex.report._page import Html, tag
+from sklearn_emolex.report._page import Html, tag, text
 from sklearn_emolex.report._study import Study
 
 _REFERENCES = {
@@ -56,4 +56,7 @@ def method(study: Study, *, shifted: bool) -> list[Html]:
         )
     statement = " ".join(sentences)
     cited = [tag("li", work) for author, work in _REFERENCES.items() if author in statement]
-    return [tag("p", statement), tag("ul", *cited)]
+    parts = [tag("p", statement), tag("ul", *cited)]
+    if lexicon.notes:
+        parts.append(tag("p", "The lexicon's own notes: ", text(lexicon.notes)))
+    return parts

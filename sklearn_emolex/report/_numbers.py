@@ -1,10 +1,15 @@
 """The sections on shares, and on the model's accuracy."""
 
+import warnings
 from typing import Any
+
+import numpy as np
+from scipy import stats
 
 from sklearn_emolex import analysis, plot
 from sklearn_emolex.analysis._checking import UnmatchedEmotionsError
-from sklearn_emolex.report._page import Html, figure, folded, table, tag, text
+from sklearn_emolex.analysis._shares import SampleWarning, pooled
+from sklearn_emolex.report._page import Html, caution, figure, folded, table, tag, text
 from sklearn_emolex.report._study import Study
 
 _SHARES = {
@@ -27,6 +32,7 @@ _SCORES = {
     "n_labelled": ",",
     "n_predicted": ",",
 }
+_FALSE_ALARMS = 0.001  # how often randomly placed labels may be called uneven
 _MOST_GROUPS = 30  # in a figure
 _MOST_ON_ONE_SCALE = 9  # emotions; among more, the rare ones would lie flat
 _MOST_PAIRED = 4  # groups; beyond this, each is compared with the largest alone
@@ -47,9 +53,35 @@ def _shares(study: Study, groups: Any) -> Any:
 
 def overall(study: Study) -> list[Html]:
     """Return the shares in all the texts, largest first."""
-    shares = _shares(study, None).sort_values("share", ascending=False)
+    parts = []
+    if study.groups is not None and _uneven(groups := _shares(study, study.groups)):
+        shares = pooled(groups)
+        words = (
+            "Some groups were labelled more densely than others. These shares allow for "
+            "that, by weighting each group by its number of texts."
+        )
+        if study.dates is not None:
+            words += (
+                " Those over time do not, and lean towards the densely labelled groups."
+            )
+        parts.append(caution(words))
+    else:
+        shares = _shares(study, None)
+    shares = shares.sort_values("share", ascending=False)
     display = plot.EmotionProfileDisplay.from_shares(shares)
-    return [figure(display, "Each emotion's share"), _numbers(shares.drop(columns="group"))]
+    parts.append(figure(display, "Each emotion's share"))
+    return [*parts, _numbers(shares.drop(columns="group"))]
+
+
+def _uneven(shares: Any) -> bool:
+    """Tell whether the labels are spread over the groups unlike a random sample."""
+    if not shares["n_labelled"].any():
+        return False
+    counts = shares.drop_duplicates(shares.columns[0])
+    labelled, sizes = counts["n_labelled"].to_numpy(), counts["n_texts"].to_numpy()
+    chances = stats.hypergeom(sizes.sum(), labelled.sum(), sizes)
+    tails = np.minimum(chances.cdf(labelled), chances.sf(labelled - 1))
+    return bool(2 * len(sizes) * tails.min() < _FALSE_ALARMS)
 
 
 def by_group(study: Study) -> list[Html]:
@@ -113,6 +145,12 @@ def over_time(study: Study) -> list[Html]:
             f"{typical:,.0f}. Longer periods or more labels narrow it."
         )
         parts.append(tag("p", words))
+    if _uneven(shares):
+        words = (
+            "Some periods were labelled more densely than others. The shares in the other "
+            "sections lean towards those periods, and their intervals may not hold."
+        )
+        warnings.warn(words, SampleWarning, stacklevel=2)
     return [*parts, *_unlabelled_note(study, shares, study.period), _numbers(shares)]
 
 

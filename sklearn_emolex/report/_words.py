@@ -72,7 +72,7 @@ def _contexts(study: Study, rows: Any, leading: dict[Any, Any]) -> list[Html]:
     rows = np.random.default_rng(0).permutation(rows)[:_SEARCHED]
     wanted = sorted({term for some in quoted.values() for term in some})
     lines = analysis.concordance(study.fitted, study.texts.take(rows), wanted, window=8)
-    lines = lines.drop_duplicates(["term", "document"])
+    lines = lines.drop_duplicates(["term", "before", "after"])
     lines = lines.groupby("term", observed=True).head(_QUOTES)
     marked = [_marked(line) for line in lines.itertuples()]
     # As objects, or pandas would turn the markup into plain strings.

@@ -2,8 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 from sklearn.model_selection import KFold, cross_val_predict
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import make_pipeline
 
 from sklearn_emolex import KeywordSpottingClassifier, Lexicon, UMMLexiconLearner
 from sklearn_emolex.analysis import confusion_table, mistake_terms, scores_per_emotion
@@ -56,3 +60,17 @@ def test_a_terms_push_is_its_part_of_the_gap():
     assert table.iloc[1].dropna().tolist() == ["joy", "neutral", 1, 0, 0]
     assert len(table) == 2
     assert mistake_terms(LEXICON, ["glad", "eek"], ["joy", "fear"]).empty
+
+
+def test_the_only_text_of_an_emotion_is_a_mistake_with_no_terms(sample):
+    table = mistake_terms(None, sample[0][:20], ["awe"] + ["calm"] * 19, n_mistakes=2)
+    assert table.query("label == 'awe'")["push"].tolist() == [0]
+
+
+def test_scikit_learns_nameless_indicators_follow_the_columns_of_y(sample):
+    texts, y = sample[0], pd.get_dummies(sample[1]).astype(int)
+    model = make_pipeline(CountVectorizer(), OneVsRestClassifier(MultinomialNB())).fit(
+        texts, y
+    )
+    expected = precision_recall_fscore_support(y, model.predict(texts), average=None)
+    assert_allclose(scores_per_emotion(model, texts, y).iloc[:, 1:5].T, expected)

@@ -96,7 +96,7 @@ def test_with_every_label_the_interval_is_wilsons_or_a_point():
         assert row.share == pytest.approx(expected.statistic)
         assert_allclose([row.low, row.high], expected.proportion_ci(method="wilson"))
     exact = emotion_shares(GOOD, texts, y, [0, 1] * 150, scope="texts")
-    assert_allclose(exact["low"], exact["high"], atol=1e-5)
+    assert exact["low"].equals(exact["high"])
     gaps = share_differences(exact)
     assert_allclose(gaps["low"], gaps["high"], atol=1e-5)
 
@@ -154,6 +154,12 @@ def test_a_group_with_no_labels_could_be_anything():
     assert_allclose(unknown[["low", "high", "n_labelled"]], [[0, 1, 0]] * 4, atol=1e-12)
     assert unknown["share"].sum() == pytest.approx(1)
     assert_allclose(share_differences(shares)[["low", "high"]], [[-1, 1]] * 4)
+
+
+def test_one_label_of_an_emotion_is_enough(sample):
+    y = ["awe"] + ["calm"] * 59 + [None] * 60
+    awe = emotion_shares(None, sample[0], y).iloc[0]
+    assert awe["low"] < 1 / 60 < awe["high"] < 0.12
 
 
 class Forgetful(ClassifierMixin, BaseEstimator):
@@ -263,7 +269,7 @@ def test_a_frozen_model_that_learned_from_the_labels_is_noticed(corpus):
         ({"y": [[1, 0], [1, None], None, None]}, "Row 1 of y is partly missing"),
         ({"y": [[1, 0], [3, 1], None, None]}, "ratings"),
         ({"y": [["joy"], ["joy", "fear"], None, None]}, "MultiLabelBinarizer"),
-        ({"y": ["joy", "fear", None, None], "model": None}, "too few"),
+        ({"y": ["joy", None, None, None], "model": None}, "too few"),
         ({"y": ["a", "b"] * 2, "model": None, "cv": ShuffleSplit(2, test_size=1)}, "once"),
         ({"groups": "abcd"}, "a list or a series"),
         ({"groups": ["a", "b", np.nan, "a"]}, "row 2 is missing"),
