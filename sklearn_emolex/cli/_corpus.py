@@ -25,8 +25,7 @@ from sklearn_emolex.io._cells import (
 from sklearn_emolex.io._headers import corpus_start, stands_out
 from sklearn_emolex.io._records import Chunk
 from sklearn_emolex.io._table import Reading, Table
-
-_MOST_LABELS = 1000  # more are surely texts or ids, and would fill the memory
+from sklearn_emolex.methods._targets import MAX_EMOTIONS
 
 
 class Corpus(Table):
@@ -147,12 +146,12 @@ class Examples:
         )
 
     def _check_number(self, cells: Counter[Any]) -> None:
-        if len(cells) <= _MOST_LABELS:
+        if len(cells) <= MAX_EMOTIONS:
             return
         labels = {label for cell in cells for label in self._split(cell)}
-        if len(set(map(label_key, labels))) > _MOST_LABELS:
+        if len(set(map(label_key, labels))) > MAX_EMOTIONS:
             raise ValueError(
-                f"the column {self.emotions[0]!r} has more than {_MOST_LABELS:,} different "
+                f"the column {self.emotions[0]!r} has more than {MAX_EMOTIONS:,} different "
                 "labels, which is the limit. Is it the right column for --label?"
             )
 

@@ -19,6 +19,7 @@ from sklearn_emolex.cli._options import (
     label_options,
 )
 from sklearn_emolex.cli._show import echo_top_terms
+from sklearn_emolex.io._lexicon_files import SAVED, pick_format
 from sklearn_emolex.io._writing import output_format, write_frame
 
 _METHODS: dict[str, Any] = {
@@ -61,22 +62,22 @@ learning_options = bundled(
 @label_options
 @learning_options
 @click.option("--method", type=_METHOD, default="discriminative", help="The learner.")
-@click.option("-o", "--output", type=PATH, required=True, help="The lexicon file (.json).")
+@click.option(
+    "-o", "--output", type=PATH, required=True,
+    help="The lexicon file: .json, .npz, .csv, .tsv or .xlsx.",
+)  # fmt: skip
 def learn(
     data: DataFile, labels: Labels, learning: Learning, method: str, output: Path
 ) -> None:
     """Learn a lexicon from a table of labelled texts."""
     check_output(output, data.path)
-    if output.suffix.lower() not in (".json", ".csv", ".tsv"):  # known before a long fit
-        raise ValueError(f"{output}: a lexicon's name must end in .json, .csv or .tsv.")
+    pick_format(output, None, SAVED)  # known before a long fit
     with data.opened() as corpus:
         examples = labels.read(corpus)
         learner = learning.learner(method, examples)
-        if hasattr(learner, "partial_fit"):
-            for texts, y in with_progress(examples, "Counting", examples.size):
-                learner.partial_fit(texts, y)
-        else:
-            learner.set_params(verbose=examples.size > _QUIET_FIT).fit(*examples.whole())
+        if "verbose" in learner.get_params():
+            learner.set_params(verbose=examples.size > _QUIET_FIT)
+        learner.fit_chunks(with_progress(examples, "Reading", examples.size))
         lexicon = learner.lexicon_
     lexicon.save(output)
     note(f"{examples} Saved {len(lexicon):,} terms to {output}.")
@@ -118,6 +119,7 @@ def compare(
             *examples.whole(),
             cv=folds,
             groups=_groups(examples, groups) if groups else None,
+            per_emotion=True,
             verbose=examples.size > _QUIET_COMPARISON,
         )
     note(examples)
@@ -132,6 +134,9 @@ def compare(
         f"p_value: paired one-tailed t-test that {method[0]} is better. It runs low, "
         "since the folds share training data."
     )
+    per_emotion = results.filter(regex="^f1_").rename(columns=lambda name: name[3:])
+    if per_emotion.size:
+        echo(f"\nF1 per emotion:\n{_formatted(per_emotion.T)}")
 
 
 def _groups(examples: Examples, name: str) -> list[str]:

@@ -1,6 +1,6 @@
 """The options that commands share. Each group reaches a command as one object."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from functools import wraps
@@ -13,6 +13,7 @@ import sklearn_emolex as lib
 from sklearn_emolex.cli._console import blaming
 from sklearn_emolex.cli._corpus import Corpus, Examples
 from sklearn_emolex.io._cells import LABEL_SEPARATORS
+from sklearn_emolex.io._lexicon_files import LOADED
 from sklearn_emolex.io._table import Reading
 
 PATH = click.Path(path_type=Path)
@@ -35,6 +36,29 @@ def bundled(name: str, kind: Any, *options: Decorator) -> Decorator:
     return decorate
 
 
+_READING: dict[str, dict[str, Any]] = {
+    "encoding": {"default": "utf-8-sig", "help": "The file's encoding."},
+    "sheet": {"help": "The Excel sheet, if several hold a table."},
+    "separator": {"help": "The character between cells. By default it is found."},
+    "header": {"default": None, "help": "Whether the first row names the columns."},
+    "literal_quotes": {"is_flag": True, "help": "Read quotes in CSV or TSV as text."},
+    "trust_quotes": {"is_flag": True, "help": "Accept quoted lines that look like rows."},
+    "skip_bad_rows": {"is_flag": True, "help": "Skip the rows that have too many cells."},
+}
+
+
+def _flags(names: Iterable[str], prefix: str = "") -> dict[str, str]:
+    """Return the flag of each of the library's options."""
+    return {name: f"--{prefix}{name}".replace("_", "-") for name in names}
+
+
+def _reading_options(prefix: str = "") -> Iterator[Decorator]:
+    """Yield the options of a table. A lexicon's are seldom needed, and errors name them."""
+    for name, flag in _flags(_READING, prefix).items():
+        switch = f"{flag}/--no-{flag[2:]}" if name == "header" else flag
+        yield click.option(switch, hidden=bool(prefix), **_READING[name])
+
+
 @dataclass(frozen=True, kw_only=True)
 class DataFile(Reading):
     """The table of texts that the user named."""
@@ -45,8 +69,7 @@ class DataFile(Reading):
     @contextmanager
     def opened(self) -> Iterator[Corpus]:
         """Yield the table. Errors in the block name its file."""
-        flags = {each.name: "--" + each.name.replace("_", "-") for each in fields(Reading)}
-        with blaming(self.path, flags):
+        with blaming(self.path, _flags(_READING)):
             yield Corpus(self.path, self.text, self)
 
 
@@ -56,20 +79,9 @@ data_options = bundled(
     click.argument("path", metavar="DATA", type=PATH),
     click.option(
         "--text", default="text", metavar="COLUMN",
-        help="The column of texts, by its name or by its number from 1.",
+        help="The column of texts, by its name or, with no header, by its number from 1.",
     ),
-    click.option(
-        "--header/--no-header", default=None,
-        help="Whether row 1 names the columns. By default it does, unless --text is 1, 2...",
-    ),
-    click.option("--sheet", help="The Excel sheet, if several hold a table."),
-    click.option("--encoding", default="utf-8-sig", help="The file's encoding."),
-    click.option("--separator", help="The separator of cells. By default it is found."),
-    click.option("--literal-quotes", is_flag=True, help="Read quotes as plain text."),
-    click.option(
-        "--trust-quotes", is_flag=True, help="Accept quoted lines that look like rows."
-    ),
-    click.option("--skip-bad-rows", is_flag=True, help="Skip rows with too many cells."),
+    *_reading_options(),
 )  # fmt: skip
 
 
@@ -106,6 +118,18 @@ class LexiconFile:
 
     lexicon_path: Path | None
     language: str | None
+    format: str | None
+    term_column: str | None
+    emotion_columns: tuple[str, ...]
+    weight_column: str | None
+    scale: bool | None
+    lexicon_encoding: str
+    lexicon_sheet: str | None
+    lexicon_separator: str | None
+    lexicon_header: bool | None
+    lexicon_literal_quotes: bool
+    lexicon_trust_quotes: bool
+    lexicon_skip_bad_rows: bool
 
     def __str__(self) -> str:
         if self.lexicon_path is not None:
@@ -116,17 +140,42 @@ class LexiconFile:
     def load(self) -> lib.Lexicon:
         """Read it."""
         if self.lexicon_path is None:
+            if self.format or self.term_column or self.emotion_columns:
+                raise ValueError(
+                    "--format and the columns describe a lexicon file; name one."
+                )
             return lib.datasets.load_lexicon(self.language or "en")
-        vectorizer = self.language and lib.TermVectorizer(language=self.language)
-        return lib.Lexicon.load(self.lexicon_path, vectorizer=vectorizer)
+        own = ("format", "language", "term_column", "emotion_columns", "weight_column")
+        options = {name: getattr(self, name) for name in (*own, "scale")}
+        options |= {name: getattr(self, f"lexicon_{name}") for name in _READING}
+        options["emotion_columns"] = [
+            name for names in self.emotion_columns for name in names.split(",")
+        ]
+        with blaming(None, _flags(own) | _flags(_READING, "lexicon-")):
+            return lib.Lexicon.load(self.lexicon_path, **options)
 
 
 _LEXICON_DETAILS = (
     click.option(
         "--language",
-        help="The ISO 639-1 code of the texts. It picks the ready lexicon, or the rules for "
-        "a word list. By default a saved lexicon's own, and else en.",
+        help="The texts' ISO 639-1 code. It picks the ready lexicon, or the rules for a "
+        "word list. By default a saved lexicon's own, and else en.",
     ),
+    click.option(
+        "--format", "--lexicon-format", "format",
+        help=f"The lexicon's format; by default its suffix. One of {', '.join(LOADED)}.",
+    ),
+    click.option("--term-column", metavar="COLUMN", help="A word list's column of terms."),
+    click.option(
+        "--emotion-columns", multiple=True, metavar="COLUMNS",
+        help="A word list's columns of weights, with commas, or its column of emotions.",
+    ),
+    click.option("--weight-column", metavar="COLUMN", help="A long word list's weights."),
+    click.option(
+        "--scale/--no-scale", default=None,
+        help="Whether a word list holds scales, such as valence, and so predicts no label.",
+    ),
+    *_reading_options("lexicon-"),
 )  # fmt: skip
 lexicon_options = bundled(
     "lexicon",

@@ -58,7 +58,7 @@ class _Annotator:
 
     def __init__(self, lexicon: lib.Lexicon) -> None:
         self.model = lib.KeywordSpottingClassifier(lexicon).fit()
-        self.has_labels = True
+        self.has_labels = not lexicon.decision.scale
         self.has_probabilities = hasattr(self.model, "predict_proba")
         self.n_rows = self.n_unmatched = 0
         # Some methods' weights are tiny, so the digits follow them.
@@ -84,7 +84,7 @@ class _Annotator:
         columns = [self._labels(found.labels, blank)] if self.has_labels else []
         columns += [*found.scores.round(self.decimals).T, found.coverage.round(3)]
         if self.has_probabilities:
-            columns += [*self.model.predict_proba(texts).round(4).T]
+            columns += [*found.probabilities.round(4).T]
         return columns
 
     def _labels(self, predictions: Any, blank: list[int]) -> Any:

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import filterfalse, islice
 from typing import Any
 
 import numpy as np
@@ -15,12 +17,17 @@ ABSENT: Any = object()  # the value of a key that a JSON record lacks
 TOTALS = ("total", "totals", "sum", "grand total")
 LABEL_SEPARATORS = ",;|"
 
+_SAMPLE = 200  # cells, which tell what a column holds
 _NUMBER = re.compile(r"[+\-−]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
 _THOUSANDS = re.compile(r"[+\-−]?[1-9]\d{0,2}[.,]\d{3}")
 _TICKS = {"": 0, "false": 0, "no": 0, "true": 1, "yes": 1, "x": 1}
 _NO_VALUE = {"na", "n/a", "#n/a", "nan", "null", "none", "-", "?"}
 # A spreadsheet runs a cell that starts with one of these, unless an apostrophe leads it.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+class CellError(ValueError):
+    """A cell that should be a number, and is not."""
 
 
 def as_text(cell: str) -> str:
@@ -107,12 +114,21 @@ def is_value(cell: Any) -> bool:
     return text in _NO_VALUE or text in _TICKS or is_number(text.removesuffix("%"))
 
 
+def mostly_values(cells: Iterable[Any]) -> bool:
+    """Tell whether a column holds numbers or ticks, though a few may be damaged."""
+    filled = list(islice(filterfalse(is_blank, cells), _SAMPLE))
+    return 2 * sum(map(is_value, filled)) >= len(filled) > 0
+
+
 def to_numbers(cells: Sequence[Any]) -> Array:
     """Read cells as numbers, with NaN for each that is none, or could be two.
 
     An empty cell is 0, a tick is 1, and ``90%`` is 0.9. Whether ``1,250`` has decimals or
     thousands is told by the other cells, if at all.
     """
+    with suppress(ValueError, TypeError):  # plain numbers are read far quicker
+        numbers = np.array([0 if cell in ("", None) else cell for cell in cells], float)
+        return np.where(np.isfinite(numbers), numbers, np.nan)
     texts = {cell: to_string(cell).strip().lower() for cell in set(cells)}
     typed = [text for cell, text in texts.items() if isinstance(cell, str)]
     has_points = any("." in text for text in typed)
@@ -141,7 +157,7 @@ def read_numbers(
     cells = [cell for column in columns for cell in column]
     numbers = to_numbers(cells).reshape(len(columns), len(rows)).T
     for row, column in np.argwhere(np.isnan(numbers))[:1]:
-        raise ValueError(
+        raise CellError(
             f"row {rows[row]}: {to_string(names[column])!r} is "
             f"{columns[column][row]!r:.40}. Write a plain number, with a point for "
             "decimals and no mark for thousands."

@@ -11,12 +11,14 @@ from sklearn_emolex.io._cells import (
     is_number,
     is_value,
     listing,
+    mostly_values,
     name_key,
     to_string,
     used_width,
 )
 
 HEAD_ROWS = 200  # are looked at; the published word lists have up to 46 lines of prose
+ID_COLUMN = "(emolex id)"  # heads a column of every table that holds a whole lexicon
 _HEADER_WITHIN = 100  # rows
 _MOST_TITLES = 10  # more rows than this above a header, and as full as it, are data
 
@@ -67,6 +69,8 @@ def word_list_start(
     def is_heading(cells: Sequence[Any]) -> bool:
         filled = [cell for cell in cells if not is_blank(cell)]
         keys = list(map(name_key, filled))
+        if ID_COLUMN in keys:
+            return True
         if len(keys) < 2 or not any(key in headings for key in keys):
             return False
         # "word,joy,1" is an entry, but in "word,1,2" the emotions are numbers.
@@ -87,12 +91,14 @@ def word_list_start(
         for i, cells in enumerate(rows)
         if count_filled(cells) > 1 and used_width(cells) >= width
     )
-    # A short row that shares a cell with the table is a part of it, and not a title.
-    while row and count_filled(rows[row - 1]) > 1 and _recurs(rows[row - 1], rows[row:]):
-        row -= 1
     if header is None:
         header = _names_numbers(rows[row], rows[row + 1 :])
-    return Start(row, max(width, used_width(rows[row])), header)
+    # A row that lacks its weight is a part of the table, and not a title.
+    while not header and row and count_filled(above := rows[row - 1]) > 1:
+        if len(above) < width and not _recurs(above, rows[row:]):
+            break
+        row -= 1
+    return Start(row, max(width, used_width(rows[row])) if header else width, header)
 
 
 def usual_width(rows: Rows) -> int:
@@ -155,9 +161,3 @@ def _names_numbers(cells: Sequence[Any], below: Rows) -> bool:
         stands_out(to_string(cells[i]), Counter(map(to_string, [cells[i], *columns[i]])))
         for i in worded
     )
-
-
-def mostly_values(cells: Sequence[Any]) -> bool:
-    """Tell whether a column holds numbers or ticks, though a few may be damaged."""
-    filled = [cell for cell in cells if not is_blank(cell)][:HEAD_ROWS]
-    return 2 * sum(map(is_value, filled)) >= len(filled) > 0

@@ -22,15 +22,24 @@ _ESCAPED = re.compile(
 )
 
 
-def open_sheets(path: Path, name: str | None = None) -> dict[str, Any]:
-    """Return the sheet of this name, or else all that are not hidden."""
+def sheet_names(path: Path) -> list[str]:
+    """Return the names of all the sheets."""
+    return list(_sheets(path))
+
+
+def _sheets(path: Path) -> dict[str, Any]:
     openpyxl = require("openpyxl", "files")
     content = io.BytesIO(path.read_bytes())  # so that no file stays open
     # openpyxl warns of the styles and extensions that it skips.
     with parsing(_KIND), warnings.catch_warnings(action="ignore"):
         check_expansion(ZipFile(content))
         book = openpyxl.load_workbook(content, read_only=True, data_only=True)
-    sheets = {sheet.title: sheet for sheet in book.worksheets}
+    return {sheet.title: sheet for sheet in book.worksheets}
+
+
+def open_sheets(path: Path, name: str | None = None) -> dict[str, Any]:
+    """Return the sheet of this name, or else all that are not hidden."""
+    sheets = _sheets(path)
     if name is None:
         return {title: s for title, s in sheets.items() if s.sheet_state == "visible"}
     if named := {t: s for t, s in sheets.items() if name_key(t) == name_key(name)}:

@@ -1,134 +1,114 @@
-"""Choosing a file format, and saying what went wrong or was left out."""
+"""Saving and loading lexicons."""
 
-import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from sklearn_emolex.io._table_files import (
-    LAYOUTS,
-    STEM,
-    VERBATIM,
-    Table,
-    read_table,
-    write_table,
+from sklearn.base import clone
+
+from sklearn_emolex.io._layouts import STEM, VERBATIM
+from sklearn_emolex.io._lexicon_files import (
+    LOADED,
+    SAVED,
+    Saved,
+    pick_format,
+    read_lexicon,
+    write_content,
 )
-from sklearn_emolex.lexicon._data import LexiconData
-from sklearn_emolex.lexicon._decision import Decision, share_for
-from sklearn_emolex.lexicon._editing import AnyLexicon, name_rows, with_marks
-from sklearn_emolex.lexicon._entries import normal_forms
-from sklearn_emolex.lexicon._json_files import read_json, write_json
+from sklearn_emolex.io._list_tables import Columns
+from sklearn_emolex.io._saved_tables import Edited
+from sklearn_emolex.io._table import Reading
+from sklearn_emolex.io._word_lists import WordList
+from sklearn_emolex.lexicon._content import from_content, to_content
+from sklearn_emolex.lexicon._data import PER_TERM, LexiconData
+from sklearn_emolex.lexicon._decision import Decision
+from sklearn_emolex.lexicon._editing import AnyLexicon, name_rows, set_weights, with_marks
+from sklearn_emolex.lexicon._entries import normalise
 from sklearn_emolex.text._settings import Stemmer, TextSettings
-from sklearn_emolex.text._vectorizer import check_compatible, resolve
-
-_SUFFIXES = {".json": "json", ".csv": "csv", ".tsv": "tsv", ".txt": "tsv"}
-_WRITERS = {
-    "json": "json",
-    "csv": "csv",
-    "wide": "csv",
-    "tsv": "tsv",
-    "nrc": "tsv",
-    "long": "tsv",
-}
-
-
-def _format(path: Path, format: str | None, known: list[str]) -> str:
-    chosen = (
-        format.lower().replace("_", "-") if format else _SUFFIXES.get(path.suffix.lower())
-    )
-    if chosen is None or chosen not in known:
-        raise ValueError(
-            f"{path}: unknown lexicon format {format or path.suffix!r}. Use the suffix "
-            f".json, .csv or .tsv, or one of these formats: {', '.join(known)}."
-        )
-    return chosen
+from sklearn_emolex.text._vectorizer import TermVectorizer, check_compatible, resolve
 
 
 def save(lexicon: LexiconData, path: Path, format: str | None) -> None:
-    """Write a lexicon that has text settings."""
-    format = _WRITERS[_format(path, format, list(_WRITERS))]
-    if format == "json":
-        return write_json(path, lexicon)
-    assert lexicon.settings is not None
-    plain = with_marks(TextSettings(), lexicon.terms)
-    rule = Decision(lexicon.emotions, share=share_for(lexicon.weights))
-    parts = {
-        "text settings (pass vectorizer= to load)": lexicon.settings.matching()
-        != plain.matching(),
-        "neutral weights": lexicon.neutral is not None,
-        "counts": lexicon.counts is not None,
-        "bias": lexicon.bias is not None,
-        "back-off for unseen words": lexicon.backoff is not None,
-        "length normalisation": lexicon.normalize,
-        "rule that repeats count once": not lexicon.count_repeats,
-        "fallback and decision rule": lexicon.decision != rule,
-        "type of the labels": not all(isinstance(e, str) for e in lexicon.emotions),
-        "notes": bool(lexicon.notes),
-    }
-    if left_out := [name for name, present in parts.items() if present]:
-        warnings.warn(
-            f"A table holds only terms and weights. {path.name} leaves out the "
-            f"{', '.join(left_out)}. Save as JSON to keep the whole lexicon.",
-            stacklevel=3,
-        )
-    terms, heading = list(lexicon.terms), STEM
-    if not lexicon.settings.stemmer:
-        forms = zip(terms, normal_forms(terms, lexicon.settings), strict=True)
-        heading = "term" if all(form in (term, None) for term, form in forms) else VERBATIM
-    emotions = list(map(str, lexicon.emotions))
-    write_table(path, Table(terms, emotions, lexicon.weights, heading), format)
+    """Write all that a lexicon holds."""
+    lexicon.require_settings("be saved")
+    write_content(path, to_content(lexicon), PER_TERM, pick_format(path, format, SAVED))
 
 
 def load(
     cls: type[AnyLexicon],
     path: Path,
+    *,
     format: str | None,
+    language: str | None,
     vectorizer: Any,
     stemmer: Stemmer,
-    encoding: str,
+    columns: Columns,
+    scale: bool | None,
+    reading: Reading,
 ) -> AnyLexicon:
-    """Read a lexicon."""
+    """Read a saved lexicon or a word list, as :meth:`Lexicon.load` describes."""
     path.stat()  # a wrong path is the likelier mistake, so it is reported first
-    format = format or ("wordnet-affect" if path.is_dir() else None)
-    format = _format(path, format, ["json", *LAYOUTS])
+    format = pick_format(
+        path, format or ("wordnet-affect" if path.is_dir() else None), LOADED
+    )
+    if language is not None:
+        vectorizer = clone(vectorizer or TermVectorizer()).set_params(language=language)
     settings = resolve(vectorizer)
+    settings = replace(settings, stemmer=stemmer or settings.stemmer)
     try:
-        if format == "json":
-            lexicon = _checked(cls, read_json(path, stemmer or settings.stemmer))
-            if vectorizer is not None:
-                check_compatible(vectorizer, lexicon.require_settings("be loaded"))
-            return lexicon
-        entries, emotions, weights, heading = read_table(path, format, encoding)
-        raw = cls(
-            terms=tuple(entries),
-            weights=weights,
-            decision=Decision(tuple(emotions)),
-            settings=None,
-        )
-        settings = replace(settings, stemmer=stemmer or settings.stemmer)
-        if heading not in (STEM, VERBATIM):
-            return name_rows(raw, entries, settings)
-        if heading == STEM and not settings.stemmer:
-            raise ValueError(
-                "its terms are stems. Pass the vectorizer that made them, such as "
-                'vectorizer=TermVectorizer(stemmer="snowball").'
-            )
-        return replace(raw, settings=with_marks(settings, entries))
-    except UnicodeError as error:
-        raise ValueError(
-            f"Cannot load {path}: it is not {encoding} text. Save it as UTF-8, or pass its "
-            "encoding."
-        ) from error
+        wanted = None if vectorizer is None else settings.language
+        found = read_lexicon(path, format, columns, reading, wanted)
+        if isinstance(found, WordList):
+            if vectorizer is None and found.language is not None:
+                settings = replace(settings, language=found.language or None)
+            found = found._replace(scale=found.scale if scale is None else scale)
+            return _from_word_list(cls, found, settings)
+        lexicon = _from_saved(cls, found, settings.stemmer)
+        own = lexicon.require_settings("be loaded")
+        if language is not None and settings.language != own.language:
+            raise ValueError(f"it is for the language {own.language!r}, not {language!r}.")
+        if vectorizer is not None:
+            check_compatible(vectorizer, own)
     except ValueError as error:
         raise ValueError(f"Cannot load {path}: {error}") from error
-
-
-def _checked(cls: type[AnyLexicon], parts: dict[str, Any]) -> AnyLexicon:
-    try:
-        lexicon = cls(**parts)
-        for names in (lexicon.terms, lexicon.backoff.fragments if lexicon.backoff else ()):
-            if "\0" in "".join(names) or len(set(names)) < len(names):
-                raise ValueError("a term is repeated, or holds a NUL.")
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"it is damaged: {error}") from error
     return lexicon
+
+
+def _from_saved(cls: type[AnyLexicon], saved: Saved, stemmer: Stemmer) -> AnyLexicon:
+    lexicon = from_content(cls, saved.content, stemmer)
+    if saved.edited is not None and saved.edited.entries:
+        lexicon = _with_edited(lexicon, saved.edited)
+    return lexicon
+
+
+def _with_edited(lexicon: AnyLexicon, edited: Edited) -> AnyLexicon:
+    """Add the entries that a person typed. Each replaces a saved row of the same term."""
+    settings = lexicon.require_settings("be edited")
+    terms, places = normalise(edited.entries, settings)
+    rows = [
+        (terms[place], dict(zip(lexicon.emotions, weights, strict=True)))
+        for place, weights in zip(places, edited.weights.tolist(), strict=True)
+    ]
+    return set_weights(replace(lexicon, settings=with_marks(settings, terms)), rows)
+
+
+def _from_word_list(
+    cls: type[AnyLexicon], words: WordList, settings: TextSettings
+) -> AnyLexicon:
+    if not words.entries:
+        raise ValueError("it holds no entries.")
+    decision = Decision(tuple(words.emotions), scale=words.scale)
+    raw = cls(
+        terms=tuple(words.entries), weights=words.weights, decision=decision, settings=None
+    )
+    if words.heading not in (STEM, VERBATIM):
+        return name_rows(raw, words.entries, settings)
+    # Tables of format version 1 marked so the terms that were not to be normalised again.
+    if words.heading == STEM and not settings.stemmer:
+        raise ValueError(
+            "its terms are stems. Pass the vectorizer that made them, such as "
+            'vectorizer=TermVectorizer(stemmer="snowball").'
+        )
+    if len(set(words.entries)) < len(words.entries):
+        raise ValueError("a term is repeated.")
+    return replace(raw, settings=with_marks(settings, words.entries))

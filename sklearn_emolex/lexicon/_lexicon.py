@@ -1,7 +1,7 @@
 """The Lexicon class."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -11,10 +11,13 @@ import numpy as np
 
 from sklearn_emolex._extras import require
 from sklearn_emolex._types import Array
+from sklearn_emolex.io._list_tables import Columns
+from sklearn_emolex.io._table import Reading
 from sklearn_emolex.lexicon import _editing, _ranking
 from sklearn_emolex.lexicon._data import LexiconData
 from sklearn_emolex.lexicon._decision import Decision
 from sklearn_emolex.lexicon._entries import is_entry, normal_forms, normalise
+from sklearn_emolex.lexicon._export import export
 from sklearn_emolex.lexicon._files import load, save
 from sklearn_emolex.lexicon._html import lexicon_html
 from sklearn_emolex.lexicon._naming import name_columns
@@ -96,37 +99,109 @@ class Lexicon(LexiconData):
         path: str | os.PathLike[str],
         *,
         format: str | None = None,
+        language: str | None = None,
         vectorizer: Any = None,
         stemmer: Stemmer = None,
-        encoding: str = "utf-8-sig",
+        term_column: str | int | None = None,
+        emotion_columns: str | int | Sequence[str | int] = (),
+        weight_column: str | int | None = None,
+        scale: bool | None = None,
+        **reading: Any,
     ) -> "Lexicon":
-        """Read a saved lexicon, a table, or your copy of a published lexicon.
+        """Read a saved lexicon, a word list, or your copy of a published lexicon.
+
+        Read more in the :doc:`user guide </guide/files>`.
 
         Parameters
         ----------
         path : path-like
             The file, or the folder of WordNet-Affect.
         format : str, default=None
-            "json", "csv", "tsv", "wide", "long", "nrc", "nrc-hashtag", "nrc-intensity",
-            "emosenticnet", "depechemood" or "wordnet-affect". By default the suffix
-            decides, and a table's cells tell whether it is wide or long.
+            By default the suffix decides: "json", "npz", "csv", "tsv", "xlsx", "dic" or
+            "yaml". A table may also be "wide", "long", "nrc", "nrc-hashtag",
+            "nrc-intensity", "nrc-vad", "emosenticnet", "depechemood", "afinn", "vader" or
+            "warriner". A folder is "wordnet-affect".
+        language : str, default=None
+            The ISO 639-1 code of a word list. By default the vectorizer's, or "en".
         vectorizer : TermVectorizer, default=None
-            The text settings for a table. A JSON file has its own.
+            The text settings for a word list. A saved lexicon has its own.
         stemmer : callable, default=None
-            The stemmer function that a JSON lexicon was made with.
-        encoding : str, default="utf-8-sig"
-            A table's encoding.
+            The stemmer function that a saved lexicon was made with.
+        term_column, weight_column : str or int, default=None
+            A table's column of terms, and a long table's of weights, by name or by
+            number from 1.
+        emotion_columns : str, int or list, default=()
+            A wide table's columns of weights, or a long table's column of emotions.
+        scale : bool, default=None
+            Whether a word list's columns are scales, such as valence, which score and do
+            not predict. By default the format and the columns' names tell.
+        **reading
+            ``encoding`` (by default UTF-8), ``sheet``, ``separator``, ``header``,
+            ``literal_quotes``, ``trust_quotes`` and ``skip_bad_rows``. An error names the
+            one that a file needs.
+
+        Examples
+        --------
+        >>> from pathlib import Path
+        >>> from sklearn_emolex import Lexicon
+        >>> _ = Path("words.json").write_text('{"joy": ["glad"], "anger": ["fed up"]}')
+        >>> Lexicon.load("words.json")["glad"]
+        {'joy': 1.0, 'anger': 0.0}
         """
-        return load(cls, Path(path), format, vectorizer, stemmer, encoding)
+        if isinstance(emotion_columns, str | int):
+            emotion_columns = [emotion_columns]
+        return load(
+            cls,
+            Path(path),
+            format=format,
+            language=language,
+            vectorizer=vectorizer,
+            stemmer=stemmer,
+            columns=Columns(term_column, tuple(emotion_columns), weight_column),
+            scale=scale,
+            reading=Reading(**reading),
+        )
 
     def save(self, path: str | os.PathLike[str], *, format: str | None = None) -> None:
-        """Write the lexicon as "json", as wide "csv", or as "tsv" in NRC's style.
+        """Write the whole lexicon as "json", "npz", "csv", "tsv" or "xlsx".
 
-        By default the suffix picks the format. Only JSON holds a whole lexicon; for a
-        table, a warning says what is left out. A failed save leaves the old file whole.
+        By default the suffix picks the format. :meth:`load` gives the same lexicon back
+        from each, and a table may be sorted and edited in between. A failed save leaves
+        the old file whole.
         """
-        self.require_settings("be saved")
         save(self, Path(path), format)
+
+    def export(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        format: str | None = None,
+        top_n: int | None = None,
+    ) -> None:
+        """Write a plain word list for other tools. Only :meth:`save` keeps the model.
+
+        Read more in the :doc:`user guide </guide/files>`.
+
+        Parameters
+        ----------
+        path : path-like
+            The file.
+        format : str, default=None
+            "csv" or "xlsx" for a column of weights per emotion, "tsv" for NRC's rows of
+            term, emotion and weight, "dic" for LIWC, or "yaml" for quanteda. By default
+            the suffix decides.
+        top_n : int, default=None
+            The most terms per emotion. By default all, but 250 where a learned lexicon
+            goes to "dic" or "yaml", which have no weights.
+
+        Examples
+        --------
+        >>> from sklearn_emolex import Lexicon
+        >>> Lexicon.from_dict({"glad": {"joy": 0.9}}).export("words.dic")
+        >>> Lexicon.load("words.dic")["glad"]
+        {'joy': 1.0}
+        """
+        export(self, Path(path), format, top_n, self.readable)
 
     def top_terms(self, emotion: Any, n: int = 10, *, readable: bool = False) -> list[str]:
         """Return an emotion's ``n`` strongest terms, ranked by evidence.

@@ -1,11 +1,19 @@
+"""Saving a whole lexicon, and loading it again."""
+
+import csv
 import json
-import warnings
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import openpyxl
+import pandas as pd
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
+import sklearn_emolex as lib
 from sklearn_emolex import (
     KeywordSpottingClassifier,
     Lexicon,
@@ -14,55 +22,262 @@ from sklearn_emolex import (
 )
 
 SMALL = Lexicon.from_dict({"glad": {"joy": 0.5}, "fed up": {"anger": 1.25}})
-PROSE = (
-    'Terms of use: do not share, "sell or copy.\nVersion 0.92, 2011\n\n'
-    + "More\tprose.\n" * 30
-)
+TABLES = ["csv", "tsv", "xlsx"]
+FORMATS = ["json", "npz", *TABLES]
+VERSION_1 = Path(__file__).with_name("version_1.json")
 
 
-def load(tmp_path, text, name="words.txt", **options):
-    (tmp_path / name).write_bytes(text.encode())
-    return Lexicon.load(tmp_path / name, **options)
+@pytest.fixture
+def learned():
+    """A lexicon with stems, counts, a bias, a back-off and probabilities."""
+    return Lexicon.load(VERSION_1)
 
 
-def test_a_version_1_file_opens_whole(tmp_path):
-    path = Path(__file__).with_name("version_1.json")
-    lexicon = Lexicon.load(path)
-    lexicon.save(tmp_path / "again.json")
-    old = json.loads(path.read_bytes())
-    new = json.loads((tmp_path / "again.json").read_bytes())
-    assert new == old | {"decision": new["decision"] | old["decision"]}
-    explanation = KeywordSpottingClassifier(lexicon).explain("Over the moon gladsome!")
+def again(lexicon, suffix):
+    lexicon.save(f"a.{suffix}")
+    return Lexicon.load(f"a.{suffix}")
+
+
+def read_rows(path="a.csv"):
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
+
+
+def load_rows(rows, **options):
+    with open("b.csv", "w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(rows)
+    return Lexicon.load("b.csv", **options)
+
+
+def test_a_version_1_file_opens_whole(learned):
+    old = json.loads(VERSION_1.read_bytes())
+    learned.save("a.json")
+    new = json.loads(Path("a.json").read_bytes())
+    assert (old.pop("version"), new["version"]) == (1, 2)
+    for section in ("decision", "settings"):
+        assert old.pop(section).items() <= new[section].items()
+    assert old.items() <= new.items()
+    explanation = KeywordSpottingClassifier(learned).explain("Over the moon gladsome!")
     assert [match.term for match in explanation.matches] == ["glad", "gladsom", "!"]
     assert explanation.label == "joy"
 
 
 @pytest.mark.parametrize(
-    ("change", "message"),
+    ("name", "text"),
     [
-        (lambda c: c.update(version=2), "version 2"),
-        (lambda c: c.pop("weights"), "'weights' is missing"),
-        (lambda c: c["weights"].pop(), "damaged"),
-        (lambda c: c.update(terms=["a", "a"]), "repeated"),
-        (lambda c: c.update(terms=[1, 2]), "damaged"),
-        (lambda c: c.update(bias=[None, 1]), "damaged"),
-        (lambda c: c["decision"].update(priors=[1]), "damaged"),
-        (lambda c: c["settings"].update(stemmer="os.system"), "damaged"),
-        (lambda c: c.pop("format"), "not a saved lexicon"),
+        ("a.csv", "\ufeffstem,anger,joy\nagre,0.0,0.5\n'=),0.0,1.0\n"),
+        ("a.tsv", "stem\temotion\tweight\nagre\tanger\t0\nagre\tjoy\t0.5\n'=)\tjoy\t1\n"),
     ],
 )
-def test_a_damaged_or_newer_file_is_refused(tmp_path, change, message):
-    SMALL.save(tmp_path / "a.json")
-    text = (tmp_path / "a.json").read_text("utf-8")
-    change(content := json.loads(text))
+def test_a_version_1_table_of_stems_is_not_stemmed_again(name, text):
+    Path(name).write_text(text, "utf-8")
+    with pytest.raises(ValueError, match="terms are stems"):
+        Lexicon.load(name)
+    lexicon = Lexicon.load(name, vectorizer=TermVectorizer(stemmer="snowball"))
+    assert lexicon.terms == ("agre", "=)")
+    assert lexicon["agreed"] == {"anger": 0, "joy": 0.5}
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+@pytest.mark.parametrize(
+    "learner",
+    [
+        lib.DiscriminativeLexiconLearner(top_n=30),
+        UMMLexiconLearner(vectorizer=TermVectorizer(stemmer="snowball", stop_words="auto")),
+        lib.MILexiconWeigher(vectorizer=TermVectorizer(concepts={"fed up": "angry"})),
+        lib.PMILexiconLearner(vectorizer=TermVectorizer(language="tr", n_bigrams=20)),
+        lib.WEDLexiconLearner(),
+    ],
+    ids=lambda learner: type(learner).__name__,
+)
+def test_every_format_gives_the_same_lexicon_back(sample, learner, suffix):
+    lexicon = learner.fit(*sample).lexicon_
+    assert again(lexicon, suffix) == lexicon
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_every_part_of_a_model_comes_back(learned, suffix):
+    decision = replace(
+        learned.decision, emotions=(1, 2), multilabel=True, offsets=(1.0, 0.1)
+    )
+    lexicon = replace(learned, decision=decision, notes='a "long",\nnote ' * 3000)
+    assert again(lexicon, suffix) == lexicon
+    empty = SMALL.select(cutoff=9)
+    assert again(empty, suffix) == empty
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+@pytest.mark.parametrize(
+    "emotions",
+    [("NA", "=joy"), ("1", "2"), (True,), ("term", "id"), ("Joy", "joy", " a,b", "'c")],
+)
+def test_odd_terms_and_labels_come_back_exactly(suffix, emotions):
+    terms = (
+        "null",
+        "007",
+        "1e5",
+        "true",
+        "=1+1",
+        "'=1",
+        "-_-",
+        'a "b", c',
+        "ğ",
+        "a\u2028b",
+    )
+    terms += ("#bias", " a", "a\r\nb", "_x000D_", "\ud83d", "safe*", "term", "```", "total")
+    weights = np.random.default_rng(0).normal(size=(len(terms), len(emotions))) ** 9
+    weights[-1] = weights[:-1].sum(axis=0)
+    decision = replace(SMALL.decision, emotions=emotions)
+    lexicon = replace(SMALL, terms=terms, weights=weights, decision=decision)
+    assert again(lexicon, suffix) == lexicon
+    if suffix == "csv":
+        assert not any(row[0][0] in "=-+@" or row[0][0].isdigit() for row in read_rows())
+        assert not any(name.startswith("=") for name in read_rows()[0])
+
+
+@settings(max_examples=40, suppress_health_check=list(HealthCheck))
+@given(
+    st.dictionaries(
+        st.text(st.characters(exclude_characters="\0"), min_size=1, max_size=6),
+        st.floats(allow_nan=False, allow_infinity=False) | st.integers(-300, 70_000),
+        min_size=1,
+    ),
+    st.sampled_from(FORMATS),
+)
+def test_any_terms_and_weights_come_back(entries, suffix):
+    weights = np.array([[weight, 0] for weight in entries.values()], float)
+    lexicon = replace(SMALL, terms=tuple(entries), weights=weights)
+    assert again(lexicon, suffix) == lexicon
+
+
+@pytest.mark.parametrize(
+    ("values", "dtype"),
+    [([0, 255], "u1"), ([-1, 128], "i2"), ([-0.125, 3.2], "i2"), ([2**-30, 1], "f4")],
+)
+def test_npz_stores_the_smallest_type_that_is_exact(values, dtype):
+    lexicon = replace(SMALL, weights=np.array([values, values]))
+    assert again(lexicon, "npz") == lexicon
+    with np.load("a.npz", allow_pickle=False) as archive:
+        assert archive["weights"].dtype == dtype
+
+
+def test_a_table_survives_sorting_and_a_data_frame(learned):
+    learned.save("a.csv")
+    frame = pd.read_csv("a.csv").assign(note="seen")
+    frame.sort_values("joy").iloc[:, ::-1].to_csv("b.csv", sep=";", decimal=",")
+    assert Lexicon.load("b.csv") == learned
+    frame.sample(frac=1, random_state=0).to_excel("b.xlsx")
+    assert Lexicon.load("b.xlsx") == learned
+
+
+def test_an_edited_weight_takes_effect_and_nothing_else_changes(learned):
+    learned.save("a.xlsx")
+    book = openpyxl.load_workbook("a.xlsx")
+    assert [cell.value for cell in book["terms"][1][:3]] == ["term", "anger", "joy"]
+    next(row for row in book["terms"] if row[0].value == "glad")[2].value = 7
+    book.save("a.xlsx")
+    assert Lexicon.load("a.xlsx") == learned.update({"glad": {"joy": 7}})
+
+
+def test_a_typed_term_is_normalised_and_a_saved_one_is_not(learned):
+    learned.save("a.csv")
+    rows = read_rows()
+    copied = ["Agreed", *rows[2][1:]]
+    loaded = load_rows([*rows, ["Annoying", "9"], copied])
+    changes = {"annoy": {"anger": 9, "joy": 0}, "agreed": learned["annoy"]}
+    assert loaded == learned.update(changes)
+
+
+def test_a_table_that_lost_a_part_is_never_silently_another_model(learned):
+    learned.save("a.csv")
+    header, *rows = read_rows()
+    for i, row in enumerate(rows):
+        if row[0].startswith("#") and not row[0].startswith("#fragment"):
+            with pytest.raises(ValueError, match="#"):
+                load_rows([header, *rows[:i], *rows[i + 1 :]])
+    for i in range(len(header)):
+        with pytest.raises(ValueError, match=r"column|another model"):
+            load_rows([row[:i] + row[i + 1 :] for row in [header, *rows]])
+    with pytest.raises(ValueError, match="'fear' holds numbers"):
+        load_rows([[*header, "fear"], *([*row, 1] for row in rows)])
+    with pytest.warns(UserWarning, match="back-off now weighs them"):
+        load_rows([header, *rows[1:]])
+    plain = [header, *(row for row in rows if row[0][0] != "#")]
+    with pytest.raises(ValueError, match=r'another model.*format="wide"'):
+        load_rows(plain)
+    assert_array_equal(load_rows(plain, format="wide").weights, learned.weights)
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "message"),
+    [
+        ("version", 3, "version 3"),
+        ("weights", ..., "'weights' is missing"),
+        ("bias", ..., "'bias' is missing"),
+        ("format", ..., "not a saved lexicon"),
+        ("weights", [[1]], "weights"),
+        ("weights", [[1, 2], [3]], "weights"),
+        ("terms", ["a"] * 8, "terms must.*repeated"),
+        ("terms", list(range(8)), "terms has a value of the wrong type"),
+        ("bias", [None, 1], "bias"),
+        ("bias", ["1", "2"], "bias"),
+        ("bias", [float("nan"), 1], "bias"),
+        ("normalize", "false", "normalize"),
+        ("notes", 3, "notes"),
+        ("count_power", float("nan"), "count_power"),
+        ("spellings", {"so": 1}, "spellings"),
+        ("settings", None, "settings"),
+        ("decision", [], "decision"),
+        ("decision.temperature", 0, "decision.temperature must be above 0"),
+        ("decision.temperature", "1", "decision.temperature"),
+        ("decision.priors", [1], "prior"),
+        ("decision.priors", [float("nan"), 1], "decision.priors"),
+        ("decision.multilabel", True, "decision.offsets"),
+        ("decision.emotions", "ab", "decision.emotions"),
+        ("decision.fallback", {}, "decision.fallback"),
+        ("settings.stemmer", "os.system", "settings.stemmer"),
+        ("settings.stop_words", "the", "settings.stop_words"),
+        ("settings.concepts", [["a"]], "settings.concepts"),
+        ("backoff.sizes", [3, 600], "backoff.sizes"),
+    ],
+)
+def test_a_damaged_or_newer_file_is_refused_by_its_field(key, value, message):
+    content = part = json.loads(VERSION_1.read_bytes())
+    *section, name = key.split(".")
+    if section:
+        part = content[section[0]]
+    part.pop(name) if value is ... else part.update({name: value})
+    Path("b.json").write_text(json.dumps(content))
     with pytest.raises(ValueError, match=rf"b\.json.*{message}"):
-        load(tmp_path, json.dumps(content), "b.json")
-    with pytest.raises(ValueError, match="damaged"):
-        load(tmp_path, text[:-9], "b.json")
+        Lexicon.load("b.json")
 
 
-def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
-    (tmp_path / "a.json").write_text("old")
+def test_a_setting_is_checked_in_a_table_too(learned):
+    learned.save("a.csv")
+    text = Path("a.csv").read_text("utf-8")
+    Path("a.csv").write_text(
+        text.replace("temperature = 0.9708", "temperature = 0"), "utf-8"
+    )
+    with pytest.raises(ValueError, match=r"decision\.temperature must be above 0"):
+        Lexicon.load("a.csv")
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_a_file_that_was_cut_short_is_refused(learned, suffix):
+    learned.save(path := Path(f"a.{suffix}"))
+    path.write_bytes(path.read_bytes()[:-40])
+    with pytest.raises(ValueError, match="Cannot load"):
+        Lexicon.load(path)
+
+
+def test_npz_never_unpickles():
+    np.savez("a.npz", content=np.array([{}], object))
+    with pytest.raises(ValueError, match="allow_pickle"):
+        Lexicon.load("a.npz")
+
+
+def test_a_failed_save_leaves_the_old_file(monkeypatch):
+    Path("a.json").write_text("old")
 
     def fill_the_disk(path, *_):
         path.write_bytes(b"half")
@@ -70,186 +285,38 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
 
     monkeypatch.setattr(Path, "write_text", fill_the_disk)
     with pytest.raises(OSError, match="No space"):
-        SMALL.save(tmp_path / "a.json")
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+        SMALL.save("a.json")
+    assert [path.read_text() for path in Path().iterdir()] == ["old"]
 
 
-def test_a_mistyped_path_or_format_is_an_error(tmp_path):
+def test_a_mistyped_path_format_or_language_is_an_error():
     with pytest.raises(FileNotFoundError):
-        Lexicon.load(tmp_path / "en")
+        Lexicon.load("en")
     with pytest.raises(ValueError, match="unknown lexicon format"):
-        SMALL.save(tmp_path / "a.pkl")
+        SMALL.save("a.pkl")
+    with pytest.raises(ValueError, match="written by export"):
+        SMALL.save("a.dic")
+    SMALL.save("a.csv")
+    with pytest.raises(ValueError, match="for the language 'en', not 'fr'"):
+        Lexicon.load("a.csv", language="fr")
 
 
-def test_a_stemmer_function_is_asked_for_again(sample, tmp_path):
-    lexicon = (
-        UMMLexiconLearner(vectorizer=TermVectorizer(stemmer=str.strip))
-        .fit(*sample)
-        .lexicon_
-    )
-    lexicon.save(tmp_path / "a.json")
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_a_stemmer_function_is_asked_for_again(suffix):
+    vectorizer = TermVectorizer(stemmer=str.strip)
+    lexicon = Lexicon.from_dict({"glad": {"joy": 1}}, vectorizer=vectorizer)
     with pytest.raises(ValueError, match=r"str\.strip.*stemmer="):
-        Lexicon.load(tmp_path / "a.json")
-    assert Lexicon.load(tmp_path / "a.json", stemmer=str.strip) == lexicon
+        again(lexicon, suffix)
+    assert Lexicon.load(f"a.{suffix}", stemmer=str.strip) == lexicon
 
 
-@pytest.mark.parametrize("suffix", ["json", "csv", "tsv"])
-@pytest.mark.parametrize(
-    "emotions",
-    [("NA", "=joy"), ("1", "2"), ("true",), ("emotion", "id"), ("Joy", "joy", "a,b")],
-)
-def test_terms_and_weights_come_back_exactly(tmp_path, suffix, emotions):
-    entries = [
-        "null",
-        "nan",
-        "007",
-        "1e5",
-        "true",
-        "=)",
-        "=1+1",
-        "'=1+1",
-        "-_-",
-        'a "b", c',
-        "<b>x</b>",
-        "ğ",
-    ]
-    rng = np.random.default_rng(0)
-    with warnings.catch_warnings(action="ignore"):
-        lexicon = Lexicon.from_dict(
-            {e: {k: rng.normal() ** 9 for k in emotions} for e in entries}
-        )
-        lexicon.save(path := tmp_path / f"a.{suffix}")
-        loaded = Lexicon.load(path)
-    assert len(loaded) == len(entries)
-    assert (loaded.terms, loaded.emotions) == (lexicon.terms, lexicon.emotions)
-    assert_array_equal(loaded.weights, lexicon.weights)
-    cells = path.read_text("utf-8-sig").replace("\t", "\n").replace(",", "\n").split("\n")
-    assert not any(cell.startswith("=") for cell in cells)
-
-
-@pytest.mark.parametrize("suffix", ["csv", "tsv"])
-def test_a_table_says_what_it_leaves_out_and_stems_stay(sample, tmp_path, suffix):
-    vectorizer = TermVectorizer(stemmer="snowball", n_bigrams=99)
-    model = UMMLexiconLearner(vectorizer=vectorizer).fit(*sample)
-    with pytest.warns(UserWarning, match="text settings.*neutral weights, counts"):
-        model.lexicon_.save(path := tmp_path / f"a.{suffix}")
-    with pytest.raises(ValueError, match="terms are stems"):
-        Lexicon.load(path)
-    loaded = KeywordSpottingClassifier(Lexicon.load(path, vectorizer=vectorizer))
-    assert_array_equal(loaded.transform(sample[0]), model.transform(sample[0]))
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "term,anger,joy\nglad,0,0.5\nfed up,1.25,0\n",
-        "\ufeffMy words;;\r\n;;\r\nWord;anger ;joy\r\n"
-        'GLAD;0;0,5\r\n;;\r\n"fed up";1,25;0\r\n',
-        "id,anger,Word,note,joy\n1,,glad,so so,0.5\n2,1.25,fed up\n,1.25,Total,,0.5\n",
-        "n,score,word,emotion\n7,0,glad,anger\n8,.5,glad,joy\n9,1.25,fed up,anger.",
-        ",anger,joy\nglad,0,.5\nfed up,1.25,0\n\n",
-        "word,emotion,weight\nglad,anger,0\nglad,joy,0.5\nfed up,Anger,1.25\n",
-        "Emotion|Word|Score\nanger|glad|0\njoy|glad|0.5\nanger|fed up|1.25",
-        "glad\tanger\t0\nglad\tjoy\t0.5\nfed up\tanger\t1.25\n",
-    ],
-)
-def test_tables_as_people_save_them(tmp_path, text):
-    assert load(tmp_path, text, "a.csv") == SMALL
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("term,anger,joy\nglad,0,high\nsad,1,0\nmad,1,0\n", "line 2 has the weight 'high'"),
-        ("term,anger,joy\nglad,0,1,2\nsad,1,0\nmad,1,0\n", "line 2 needs 3 cells"),
-        ("term;anger;joy\nglad;1,250;0\n", "'1,250'"),
-        ("glad,0,1\nsad,1,0\n", "must be a header"),
-        ("glad\tjoy\thigh\nsad\tjoy\t0\n", "line 1"),
-        ("just words\n", "no rows"),
-        ("", "no rows"),
-    ],
-)
-def test_a_bad_table_names_the_cause(tmp_path, text, message):
-    with pytest.raises(ValueError, match=message):
-        load(tmp_path, text, "a.csv")
-
-
-@pytest.mark.filterwarnings("ignore:A table holds only")
-@pytest.mark.parametrize("suffix", ["csv", "tsv"])
-def test_users_own_tokens_come_back_exactly(tmp_path, suffix):
-    lexicon = UMMLexiconLearner().fit([["well-known", "'s"], ["s"]], ["a", "b"]).lexicon_
-    lexicon.save(tmp_path / f"a.{suffix}")
-    assert Lexicon.load(tmp_path / f"a.{suffix}").terms == lexicon.terms
-
-
-def test_a_detailed_frame_loads_as_its_weights(sample, tmp_path):
+def test_a_detailed_frame_loads_as_its_weights(sample):
     lexicon = UMMLexiconLearner().fit(*sample).lexicon_
-    loaded = load(tmp_path, lexicon.to_frame(details=True).to_csv(), "a.csv")
-    assert_array_equal(loaded.weights, lexicon.weights)
+    lexicon.to_frame(details=True).to_csv("a.csv")
+    assert_array_equal(Lexicon.load("a.csv").weights, lexicon.weights)
 
 
-def test_a_file_holds_no_word_that_selection_dropped(sample, tmp_path):
+def test_a_file_holds_no_word_that_selection_dropped(sample):
     learner = UMMLexiconLearner(vectorizer=TermVectorizer(stemmer="prefix"), top_n=3)
-    learner.fit(*sample).lexicon_.save(tmp_path / "a.json")
-    assert "grandmother" not in (tmp_path / "a.json").read_text("utf-8")
-
-
-NRC = "glad\tanger\t0\r\nglad\tjoy\t1\r\nnull\tanger\t0\r\nnull\tjoy\t0\r\n"
-SENTIC = "Concepts,Anger,Disgust,Joy,Sad,Surprise ,Fear\r\n"
-SENTIC += "glad,0,0,1,0,0,0\r\nfed_up,1,0,0,0,0,0\r\n"
-
-
-@pytest.mark.parametrize(
-    ("format", "text", "terms", "emotion", "weight"),
-    [
-        ("nrc", NRC, ("glad", "null"), "joy", 1),
-        ("nrc", PROSE + NRC, ("glad", "null"), "joy", 1),
-        (
-            "nrc-hashtag",
-            PROSE + "joy\t#glad\t1.5\njoy\tglad\t0.2\nfear\teek\t1\n",
-            ("glad", "eek"),
-            "joy",
-            1.5,
-        ),
-        (
-            "nrc-intensity",
-            "word\temotion\temotion-intensity-score\nglad\tjoy\t0.7\n",
-            ("glad",),
-            "joy",
-            0.7,
-        ),
-        ("emosenticnet", SENTIC, ("glad", "fed up"), "Surprise", 0),
-        (
-            "depechemood",
-            "Lemma#PoS\tAFRAID\tHAPPY\nglad#a\t0.1\t0.9\nglad#v\t0.6\t0.4\n",
-            ("glad",),
-            "AFRAID",
-            0.6,
-        ),
-    ],
-)
-def test_published_layouts(tmp_path, format, text, terms, emotion, weight):
-    lexicon = load(tmp_path, text, format=format)
-    assert lexicon.terms == terms
-    assert lexicon["glad"][emotion] == weight
-
-
-def test_wordnet_affect(tmp_path):
-    (tmp_path / "anger.txt").write_text("n#05588822 fury fed_up\na#01 cross\n")
-    (tmp_path / "joy.txt").write_text("a#02 glad\n")
-    lexicon = Lexicon.load(tmp_path, format="wordnet-affect")
-    assert lexicon.terms == ("fury", "fed up", "cross", "glad")
-    assert lexicon["fed up"] == {"anger": 1, "joy": 0}
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        '```csv\nterm,anger,joy\n"fed\nup",2,0\nglad,0,1\n```\n',
-        '"fed\nup"\tanger\t2\nglad\tjoy\t1\n```\n',
-    ],
-)
-def test_a_line_break_in_a_term_and_a_markdown_fence(content):
-    Path("a.csv").write_text(content)
-    expected = Lexicon.from_dict({"fed up": {"anger": 2}, "glad": {"joy": 1}})
-    assert Lexicon.load("a.csv") == expected
+    learner.fit(*sample).lexicon_.save("a.json")
+    assert "grandmother" not in Path("a.json").read_text("utf-8")
