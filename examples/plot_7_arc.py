@@ -11,7 +11,8 @@ from sklearn_emolex.datasets import load_lexicon, load_sample
 
 order = ["joy", "fear", "anger", "sadness"]
 pairs = zip(*load_sample(return_X_y=True), strict=True)
-story = " ".join(text for text, _ in sorted(pairs, key=lambda pair: order.index(pair[1])))
+ordered = sorted(pairs, key=lambda pair: order.index(pair[1]))
+story = "\n\n".join(text for text, _ in ordered)
 
 arc = analysis.emotion_arc(load_lexicon("en"), story)
 display = plot.EmotionArcDisplay.from_arc(arc, emotions=order, n_peaks=1)
