@@ -79,7 +79,10 @@ def word_list_start(
 
     naming = None if header is False else _first(rows, is_heading)
     if naming is not None and not _is_inside(rows, naming):
-        return Start(naming, len(rows[naming]), True, by_name=True)
+        # Prose such as "sentiment, emotion, and more" has no table under it.
+        divided = [len(cells) > 1 for cells in rows[naming:] if count_filled(cells)]
+        if 2 * sum(divided[-3:]) >= len(divided[-3:]) or ID_COLUMN in rows[naming]:
+            return Start(naming, len(rows[naming]), True, by_name=True)
     last = [cells for cells in rows if count_filled(cells) > 1][-5:]
     if not last:
         raise ValueError(

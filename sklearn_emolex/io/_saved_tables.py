@@ -9,7 +9,6 @@ import re
 import warnings
 import zlib
 from collections.abc import Collection, Iterator, Sequence
-from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -47,9 +46,10 @@ _SETTING = re.compile(r"#([\w.]+)(?: (\d+)/\d+)? = (.*)", re.DOTALL)
 _PIECE = 8000  # characters of a long setting on one row; a cell holds four times that
 # A spreadsheet or a data frame would read these as a number, a date, a truth or a gap.
 _RETYPED = re.compile(r"(?i)\d|^(true|false|null|nan|none|n/?a|inf)$")
-# These would be trimmed, changed, or taken for a mark.
-_UNSAFE = re.compile("^[#'\\s]|\\s$|^$|[\0-\x1f\ud800-\udfff\ufffe\uffff]")
-_UNPRINTABLE = re.compile("[\ud800-\udfff\ufffe\uffff]")
+# A file cannot hold these, or a workbook would take them for an escape such as _x000D_.
+_ESCAPED = re.compile("[\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+# A term like this would be trimmed, changed, or taken for a mark.
+_UNSAFE = re.compile(f"^[#'\\s]|\\s$|[\0-\x1f]|{_ESCAPED.pattern}")
 
 
 class Edited(NamedTuple):
@@ -97,7 +97,7 @@ def write_saved(
         return write_table(path, list(map(guard, names)), [listed, *marked], writing)
     with replacing(path) as draft:
         sheets = {TERMS_SHEET: _rows([listed]), MODEL_SHEET: _rows(marked)}
-        write_sheets(draft, {title: chain([names], rows) for title, rows in sheets.items()})
+        write_sheets(draft, {title: [names, *rows] for title, rows in sheets.items()})
 
 
 def _rows(chunks: list[Chunk]) -> Iterator[Sequence[Any]]:
@@ -129,7 +129,7 @@ def _unguarded(cell: Any) -> str:
 
 
 def _quoted(value: Any) -> str:
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], to_json(value))
+    return _ESCAPED.sub(lambda match: f"\\u{ord(match[0]):04x}", to_json(value))
 
 
 def _check_digits(term: str) -> str:

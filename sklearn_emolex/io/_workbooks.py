@@ -5,6 +5,7 @@ import math
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -80,6 +81,9 @@ def write_sheets(path: Path, sheets: Mapping[str, Iterable[Sequence[Any]]]) -> N
         for title, rows in sheets.items():
             sheet = book.create_sheet(title)
             sheet.freeze_panes = "A2"
+            if isinstance(rows, list):  # a sheet that states its size opens far quicker
+                size = f"A1:{openpyxl.utils.get_column_letter(len(rows[0]))}{len(rows)}"
+                sheet.calculate_dimension = partial(str, size)
             for number, cells in enumerate(rows, 1):
                 if number > _MOST_ROWS:
                     raise ValueError(

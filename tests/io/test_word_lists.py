@@ -10,7 +10,7 @@ from sklearn_emolex import KeywordSpottingClassifier, Lexicon
 SMALL = Lexicon.from_dict({"glad": {"joy": 0.5}, "fed up": {"anger": 1.25}})
 PLAIN = Lexicon.from_dict({"fed up": {"anger": 1}, "glad": {"joy": 1}})
 PROSE = (
-    'Terms of use: do not share, "sell or copy.\nVersion 0.92, 2011\n"Cite" us\n\n'
+    'Terms of use: do not share, "sell or copy.\nVersion 0.92, 2011\n"Cite" us, word, by word\n\n'
     + "More\tprose.\n" * 15
     + "And more, and more.\n" * 25
 )
