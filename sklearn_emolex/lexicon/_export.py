@@ -16,6 +16,7 @@ from sklearn_emolex.text._vocabulary import NEGATION_PREFIX
 
 # In a dictionary every entry counts 1, so the weak terms of a learned lexicon stay out.
 _MOST_LEARNED = 250  # per emotion; more find more texts, and more wrongly
+_SHARE_OF_STRONG = 1 / 3  # of the median of its ten best; lower lets "me" and "but" in
 _SHARE_OF_TOP = 0.5  # of a term's highest weight, which a further emotion needs
 _SHORTEST_STEM = 5  # that becomes a wildcard; "happ*" would match "happen"
 # LIWC and quanteda would read these as patterns, or as the % that divides a .dic file.
@@ -33,11 +34,10 @@ def export(
     settings = lexicon.require_settings("be exported")
     format = pick_format(path, format, EXPORTED)
     is_dictionary = format in ("dic", "yaml")
-    weights = lexicon.weights
-    if is_dictionary:
-        weights = _members(lexicon)
-        if top_n is None and (lexicon.counts is not None or lexicon.bias is not None):
-            top_n = _MOST_LEARNED
+    weights = _members(lexicon) if is_dictionary else lexicon.weights
+    is_learned = lexicon.counts is not None or lexicon.bias is not None
+    if is_dictionary and is_learned and top_n is None:
+        weights, top_n = _strong(weights, lexicon), _MOST_LEARNED
     rows = np.arange(len(lexicon))
     if top_n is not None:
         strengths = _ranking.evidence(weights, lexicon.counts, lexicon.count_power)
@@ -72,6 +72,16 @@ def _members(lexicon: LexiconData) -> Array:
     ]
     kept = (weights > 0) & (weights >= lowest) & np.array(plain, bool)[:, None]
     return np.where(kept, weights, 0.0)
+
+
+def _strong(weights: Array, lexicon: LexiconData) -> Array:
+    """Zero the weights that are far below those of their emotion's best terms."""
+    strengths = _ranking.evidence(weights, lexicon.counts, lexicon.count_power)
+    lowest = np.zeros(len(lexicon.emotions))
+    for column, (own, strength) in enumerate(zip(weights.T, strengths.T, strict=True)):
+        if len(best := _ranking.best(own, strength, 10)):
+            lowest[column] = _SHARE_OF_STRONG * np.median(own[best])
+    return np.where(weights >= lowest, weights, 0.0)
 
 
 def _is_long_stem(term: str) -> bool:

@@ -191,8 +191,8 @@ class Lexicon(LexiconData):
             term, emotion and weight, "dic" for LIWC, or "yaml" for quanteda. By default
             the suffix decides.
         top_n : int, default=None
-            The most terms per emotion. By default all, but 250 where a learned lexicon
-            goes to "dic" or "yaml", which have no weights.
+            The most terms per emotion. By default all; but "dic" and "yaml" have no
+            weights, so a learned lexicon gives them only its strong terms.
 
         Examples
         --------

@@ -75,6 +75,7 @@ def test_a_learned_dictionary_keeps_the_strong_terms(sample):
     groups = yaml.safe_load(Path("a.yml").read_text("utf-8"))
     assert [name for name, words in groups.items() if "scared" in words] == ["fear"]
     assert all(0 < len(words) <= 250 for words in groups.values())
+    assert not {"a", "to", "was", "this"} & set(groups["fear"])
     lexicon.export("a.yml", top_n=3)
     assert set(yaml.safe_load(Path("a.yml").read_text("utf-8"))["fear"]) == set(
         lexicon.top_terms("fear", 3)
