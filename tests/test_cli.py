@@ -1,14 +1,22 @@
 import csv
 import json
+import signal
+import subprocess
+import sys
+import time
+import zipfile
 from pathlib import Path
 
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pyreadstat
 import pytest
 from click.testing import CliRunner
 from numpy.testing import assert_allclose
 
-from sklearn_emolex import KeywordSpottingClassifier, Lexicon, UMMLexiconLearner
+from sklearn_emolex import KeywordSpottingClassifier, Lexicon, UMMLexiconLearner, compare
 from sklearn_emolex.cli._commands import emolex
 from sklearn_emolex.datasets import load_lexicon
 from sklearn_emolex.io import _table
@@ -91,6 +99,9 @@ def test_score_keeps_every_row_and_column(source, target):
     labels = [model.predict([text])[0] if text else "" for text in texts]
     assert found["predicted"].fillna("").tolist() == labels
     assert_allclose(found.filter(like="score_"), model.transform(texts), atol=1e-4)
+    assert_allclose(
+        found.filter(like="probability_"), model.predict_proba(texts), atol=1e-4
+    )
     assert_allclose(found["coverage"], model.coverage(texts), atol=1e-3)
 
 
@@ -266,3 +277,252 @@ def test_the_readmes_commands(sample):
         if line.startswith("emolex "):
             run(line.removeprefix("emolex "))
     assert (pd.read_csv("scored.csv")["predicted"] == frame["label"]).mean() > 0.9
+
+
+def learned(options=""):
+    run(f"learn {options} --method umm -o a.json")
+    return Lexicon.load("a.json")
+
+
+TWO = UMMLexiconLearner().fit(["glad", "livid"], ["joy", "anger"]).lexicon_
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["joy, fear", "anger", "Fear;anger"],
+        ["['joy', 'fear']", "['anger']", "['fear' 'anger']"],
+        [["joy", "fear"], ["anger"], ["fear", "anger"]],
+    ],
+)
+def test_a_cell_may_hold_several_labels(cells):
+    texts = ["glad eek", "livid", "eek livid"]
+    frame = pd.DataFrame({"text": texts * 2, "label": cells * 2})
+    suffix = "csv" if isinstance(cells[0], str) else "parquet"
+    FORMATS[suffix][0](frame, f"a.{suffix}")
+    y = pd.DataFrame({"anger": [0, 1, 1], "fear": [1, 0, 1], "joy": [1, 0, 0]})
+    expected = UMMLexiconLearner().fit(texts * 2, pd.concat([y, y])).lexicon_
+    assert learned(f"a.{suffix}") == expected
+
+
+def test_labels_that_only_look_like_several():
+    Path("a.csv").write_text("text;label\nglad;1,0\nlivid;2,0\n")
+    assert len(learned("a.csv").emotions) == 2
+    Path("a.csv").write_text("text;label\nglad;joy, mild\nlivid;anger\n")
+    assert learned("a.csv --label-separators none").emotions == ("anger", "joy, mild")
+
+
+def test_the_text_column_is_refused_as_labels():
+    Path("a.csv").write_text("text\n" + "".join(f"word{i}\n" for i in range(600)))
+    assert "the limit" in run("learn a.csv --label text -o a.json", 1).stderr
+
+
+def test_qualtrics_further_rows_are_header():
+    ids = '"{""ImportId"":""QID1_TEXT""}","{""ImportId"":""QID2""}"'
+    Path("a.csv").write_text(f'Q1,Q2\n"How,\nthen?",Which?\n{ids}\nglad,joy\nlivid,anger\n')
+    assert learned("a.csv --text Q1 --label Q2") == TWO
+    assert "Wrote 2 rows" in run("score a.csv --text Q1 -o b.csv").stderr
+    rows = [["Response ID", "How?"], ["R_1", "glad"]]
+    pd.DataFrame(rows, columns=["ResponseId", "Q1"]).to_excel("a.xlsx", index=False)
+    assert "Wrote 1 row" in run("score a.xlsx --text Q1 -o b.csv").stderr
+
+
+def test_columns_by_number():
+    Path("a.tsv").write_text("glad, yes\t1\tx\nlivid\t4,27\ty\n")
+    assert "give their numbers" in run("learn a.tsv -o a.json", 1).stderr
+    assert learned("a.tsv --text 1 --label 2").emotions == ("1", "27", "4")
+    Path("a.csv").write_text("answer,feeling\n" + "glad,joy\nlivid,anger\n" * 2)
+    assert "--header" in run("learn a.csv --text 1 --label 2 -o a.json", 1).stderr
+    assert learned("a.csv --text 1 --label 2 --header").emotions == TWO.emotions
+    Path("a.txt").write_text("glad\nso, so sad\nwell, no\nlivid, yes\n")
+    run("score a.txt --text 1 -o b.csv")
+    assert pd.read_csv("b.csv")["1"].tolist() == Path("a.txt").read_text().splitlines()
+
+
+@pytest.mark.parametrize(
+    ("name", "n_emotions"), [("goemotions/native/dev.tsv", 28), ("xed_en/native/*.tsv", 8)]
+)
+def test_corpora_as_they_are_published(data, name, n_emotions, monkeypatch):
+    monkeypatch.setattr(_table, "CHUNK_ROWS", 10_000)
+    lexicon = learned(f"{next(data.glob(name))} --text 1 --label 2")
+    assert (len(lexicon.emotions), lexicon.decision.multilabel) == (n_emotions, True)
+
+
+def test_bad_rows_are_counted_and_can_be_skipped():
+    Path("a.csv").write_text("text|label\nglad|joy\n" + "a|b|joy\n" * 64 + "livid|anger\n")
+    error = run("learn a.csv -o a.json", 1).stderr
+    assert all(part in error for part in ("row 3:", "64 rows", "pass --skip-bad-rows."))
+    assert learned("a.csv --skip-bad-rows") == TWO
+    assert "Skipped 64" in run("score a.csv --skip-bad-rows -o b.csv").stderr
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'id,text\n1,glad\n2,"so sad\n3,well, no\n4,eek\n5,it is 5"\n',
+        'text,label\nglad,joy\n"so sad,sadness\nit is 5",joy\n',
+        'text;id;label\nglad;1;joy\n"so sad;2;sadness\neek;3;fear\nhm;4;about 5"\n',
+        'text\nglad\n"so sad\neek\nit is 5"\n',
+    ],
+)
+def test_a_stray_quote_swallows_no_rows(content):
+    Path("a.csv").write_text(content)
+    assert "row 3: a cell starts with a quote" in run("score a.csv -o b.csv", 1).stderr
+    assert "Wrote 2 rows" in run("score a.csv --trust-quotes -o b.csv").stderr
+
+
+def test_real_paragraphs_are_not_taken_for_rows():
+    texts = ["Hi,\nthanks", "a, b\n\nc, d\ne, f", "it cost\n1,000 dollars", "one\ntwo 5"]
+    for columns in (["text"], ["id", "text"], ["text", "id"]):
+        pd.DataFrame({"id": 1, "text": texts})[columns].to_csv("a.csv", index=False)
+        assert "Wrote 4 rows" in run("score a.csv -o b.csv").stderr
+
+
+def test_nested_parquet_columns_are_unchanged():
+    big = 1234567890123456789
+    row = {"text": "glad", "tags": ["a", "b"], "user": {"name": "x", "id": big}, "id": big}
+    rows = [row, dict.fromkeys(row) | {"user": {"name": "y", "id": None}}]
+    pq.write_table(pa.Table.from_pylist(rows), "a.parquet")
+    for suffix in ("parquet", "jsonl", "csv", "xlsx"):
+        run(f"score a.parquet -o b.{suffix}")
+    assert pq.read_table("b.parquet", columns=list(row)).to_pylist() == rows
+    assert json.loads(Path("b.jsonl").read_text().splitlines()[0]).items() >= row.items()
+    for cells in (
+        pd.read_csv("b.csv", dtype=str),
+        pd.read_excel("b.xlsx", engine="openpyxl", dtype=str),
+    ):
+        assert list(map(json.loads, cells.iloc[0, 1:4])) == list(row.values())[1:]
+
+
+def test_odd_values_give_valid_files():
+    Path("a.jsonl").write_text('{"text": "sad \\ud83d\\u0001", "n": NaN, "m": [NaN]}')
+    run("score a.jsonl -o b.jsonl")
+    record = json.loads(Path("b.jsonl").read_text(), parse_constant=pytest.fail)
+    assert (record["n"], record["m"]) == (None, [None])
+    run("score a.jsonl -o b.xlsx")
+    assert openpyxl.load_workbook("b.xlsx").active["A2"].value == "sad _xD83D__x0001_"
+    run("score b.xlsx -o c.jsonl")
+    assert json.loads(Path("c.jsonl").read_text())["text"] == record["text"]
+
+
+def test_a_workbook_gives_its_real_table():
+    book = openpyxl.Workbook()
+    for row in (
+        ["text"],
+        ["glad_x000D_\nyes"],
+        *[["livid"]] * 300,
+        ["eek", None, "a note"],
+    ):
+        book.active.append(row)
+    book.active["XFD1"].number_format = book.active["XFD9"].number_format = "0.0"
+    book.save("a.xlsx")
+    run("score a.xlsx -o b.parquet")
+    found = pd.read_parquet("b.parquet")
+    assert list(found.columns[:3]) == ["text", "column_2", "predicted"]
+    assert (found.iloc[0, 0], found.iloc[-1, 1]) == ("glad\r\nyes", "a note")
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda xml: xml[: len(xml) * 3 // 4], "it is damaged"),
+        (lambda xml: xml + b" " * 60_000_000, "the limit is 100 times"),
+    ],
+)
+def test_a_damaged_or_swelling_workbook_is_one_line(change, message):
+    pd.DataFrame({"text": ["glad"] * 2000}).to_excel("a.xlsx", index=False)
+    with zipfile.ZipFile("a.xlsx") as old, zipfile.ZipFile("b.xlsx", "w") as new:
+        for name in old.namelist():
+            content = change(old.read(name)) if "sheet1" in name else old.read(name)
+            new.writestr(name, content, zipfile.ZIP_DEFLATED)
+    assert message in run("score b.xlsx -o b.csv", 1).stderr.splitlines()[-1]
+
+
+def test_a_cell_that_loses_its_space_stays_text():
+    Path("a.csv").write_text("id, text\n1, =1+1\n")
+    run("score a.csv -o b.csv")
+    assert pd.read_csv("b.csv")["text"][0] == "'=1+1"
+
+
+def test_spss_value_labels():
+    frame = pd.DataFrame(
+        {"text": ["glad", "livid", "hm"], "label": [1, 2, None], "a": [1, 0, 0], "b": 2}
+    )
+    names = {"label": {1: "joy", 2: "anger"}, "a": {0: "not at all"}}
+    pyreadstat.write_sav(frame, "a.sav", variable_value_labels=names)
+    assert learned("a.sav") == TWO
+    ratings = UMMLexiconLearner(target="ratings").fit(frame["text"], frame[["a", "b"]])
+    assert learned("a.sav --label a,b") == ratings.lexicon_
+    for suffix in ("csv", "xlsx", "jsonl", "parquet"):
+        run(f"score a.sav -o b.{suffix}")
+        assert FORMATS[suffix][1](f"b.{suffix}")["label"][:2].tolist() == ["joy", "anger"]
+    assert "only read" in run("score a.sav -o b.sav", 1).stderr
+    Path("c.sav").write_text("text")
+    assert "not an SPSS file" in run("score c.sav -o b.csv", 1).stderr
+
+
+@pytest.mark.filterwarnings("default")
+def test_escape_codes_are_shown_as_text():
+    Path("a.csv").write_text("text,label\nglad,\x1b]0joy\x07\nlivid,anger\n")
+    Path("w.csv").write_text("word,emotion\n\x1b]0;x\x07,joy\n")
+    for command, status in [
+        ("learn a.csv --method umm -o a.json", 0),
+        ("show a.json", 0),
+        ("explain glad --lexicon a.json", 0),
+        ("show w.csv", 0),
+        ("show \x1b]0;.csv", 1),
+    ]:
+        output = run(command, status).output
+        assert "\x1b" not in output
+        assert "\x07" not in output
+    assert r"\x1b]0joy\x07" in run("show a.json").stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no such signal")
+def test_a_terminated_run_leaves_no_draft():
+    Path("a.csv").write_text("text\n" + "so glad\n" * 3_000_000)
+    code = "from sklearn_emolex.cli import main; main()"
+    command = [sys.executable, "-c", code, "score", "a.csv", "-o", "b.jsonl"]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None and not any(
+            p.stat().st_size for p in Path().glob(".*")
+        ):
+            time.sleep(0.01)
+        process.terminate()
+    assert process.returncode == 128 + signal.SIGTERM
+    assert [path.name for path in Path().iterdir()] == ["a.csv"]
+
+
+def test_every_command_takes_a_lexicons_format_and_language():
+    Path("fr.txt").write_bytes("content\t3\nfâché\t-3\n".encode("cp1252"))
+    assert "pass --lexicon-encoding (such" in run("show fr.txt", 1).stderr
+    assert "its --format." in run("show fr.txt --lexicon-encoding cp1252", 1).stderr
+    options = "--format afinn --language fr --lexicon-encoding cp1252"
+    assert "content" in run(f"show fr.txt {options}").stdout
+    assert "-3.000" in run(f"explain fâché --lexicon fr.txt {options}").stdout
+    Path("a.csv").write_text("text\ncontent\npas content\n")
+    run(f"score a.csv --lexicon fr.txt {options} -o b.csv")
+    found = pd.read_csv("b.csv")
+    assert list(found.columns) == ["text", "score_valence", "coverage"]
+    assert found["score_valence"].tolist() == [3, 0]
+
+
+def test_show_writes_every_format():
+    Path("a.csv").write_text("Wort,joy,anger,freq\nglad,1,0,50\nlivid,0,1,70\n")
+    assert "with --emotion-columns, or" in run("show a.csv", 1).stderr
+    expected = Lexicon.load("a.csv", emotion_columns=["joy", "anger"])
+    for suffix in ("csv", "tsv", "xlsx", "dic", "yml", "json", "npz", "csv --whole"):
+        run(f"show a.csv --term-column wort --emotion-columns joy,anger -o b.{suffix}")
+        assert Lexicon.load(f"b.{suffix.split()[0]}") == expected
+
+
+def test_compare_takes_groups_and_writes_its_table(sample):
+    frame = pd.DataFrame({"text": sample[0], "label": sample[1], "who": list("abc") * 40})
+    frame.to_csv("a.csv")
+    printed = run("compare a.csv --method umm --folds 3 --groups who -o b.xlsx").stdout
+    assert "F1 per emotion" in printed
+    found = pd.read_excel("b.xlsx", engine="openpyxl", index_col="method").loc["umm"]
+    expected = compare(
+        [UMMLexiconLearner()], *sample, cv=3, groups=frame["who"], per_emotion=True
+    )
+    assert_allclose(found[["score", "f1_joy"]], expected.iloc[0][["score", "f1_joy"]])

@@ -139,7 +139,7 @@ class ListTable:
         self.is_named = True
 
     def _find(self, names: Sequence[str], among: Collection[int]) -> int | None:
-        places = (i for name in names for i in among if self.keys[i] == name)
+        places = (i for name in names for i in sorted(among) if self.keys[i] == name)
         return next(places, None)
 
     def _term_and_emotion(self) -> tuple[int, int | None]:
@@ -150,7 +150,7 @@ class ListTable:
         if self.named.term is not None:
             term = self.table.column(self.named.term)
         elif term is None:
-            term = self._find(known.TERM_NAMES, free)
+            term = self._find(known.TERM_NAMES, set(range(len(self.keys))) - {emotion})
         worded = [i for i in free if i not in self.numeric and i != term]
         if emotion is None and self.layout.shape != "wide" and not self.named.emotions:
             # Emotions that are numbers look like weights, unless those have a name too.
@@ -161,8 +161,9 @@ class ListTable:
                 if term is None:
                     return self._tell_apart(*worded)
                 emotion = worded[0]
-        if term is None:
-            term = next((i for i in worded or free if i != emotion), 0)
+        if term is None and not worded:
+            raise ValueError(f"no column holds words. {_NAME_COLUMNS}")
+        term = worded[0] if term is None else term
         if emotion is None and self.layout.shape == "long":
             emotion = next((i for i in free if i != term), None)
         return term, emotion

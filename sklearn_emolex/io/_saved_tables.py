@@ -16,6 +16,7 @@ import numpy as np
 
 from sklearn_emolex._types import Array
 from sklearn_emolex.io._cells import (
+    TOTALS,
     as_text,
     count_filled,
     listing,
@@ -231,6 +232,11 @@ def _sort_rows(
             kind = "setting"
         if kind == "term" and not id.endswith(f"_{_check_digits(text)}"):
             kind = "edited"
+            if text.lower() in TOTALS and not text.islower():
+                raise ValueError(
+                    f"row {numbers[index]} seems to hold sums. Delete it or, if {text!r} "
+                    "is a term, write it in lower case."
+                )
         kinds[kind].append(_Row(id, text, index))
     return {kind: sorted(rows) for kind, rows in kinds.items()}
 

@@ -76,6 +76,9 @@ def _members(lexicon: LexiconData) -> Array:
 
 def _strong(weights: Array, lexicon: LexiconData) -> Array:
     """Zero the weights that are far below those of their emotion's best terms."""
+    # In a .dic file, quanteda reads "and 15" as the word "and" in category 15.
+    numbered = [re.search(r" \d", term) is not None for term in lexicon.terms]
+    weights = np.where(np.array(numbered, bool)[:, None], 0.0, weights)
     strengths = _ranking.evidence(weights, lexicon.counts, lexicon.count_power)
     lowest = np.zeros(len(lexicon.emotions))
     for column, (own, strength) in enumerate(zip(weights.T, strengths.T, strict=True)):

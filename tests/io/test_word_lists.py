@@ -10,9 +10,8 @@ from sklearn_emolex import KeywordSpottingClassifier, Lexicon
 SMALL = Lexicon.from_dict({"glad": {"joy": 0.5}, "fed up": {"anger": 1.25}})
 PLAIN = Lexicon.from_dict({"fed up": {"anger": 1}, "glad": {"joy": 1}})
 PROSE = (
-    'Terms of use: do not share, "sell or copy.\nVersion 0.92, 2011\n"Cite" us, word, by word\n\n'
-    + "More\tprose.\n" * 15
-    + "And more, and more.\n" * 25
+    'Terms of use: do not share, "sell or copy.\nVersion 0.92, 2011\n'
+    '"Cite" us, word, by word\n\n' + "More\tprose.\n" * 15 + "And more, and more.\n" * 25
 )
 
 
@@ -85,6 +84,8 @@ def test_a_cell_may_list_several_emotions():
         ("glad,joy,\nmad,anger,1\ncross,anger,1\n", "row 1 has no weight"),
         ("anger,joy\nmad,glad\nlivid,merry\n", "not clear which column"),
         ("Wort,Art\nglad,joy\nmerry,joy\n", "header="),
+        ("anger,joy\n0,1\n2,0\n", "no column holds words"),
+        ("term,anger,joy\n,0,1\n,2,0\n", "row 2 has no term"),
         ("just words\n", "no rows"),
         ("term,joy\n", "no entries"),
         ("", "no rows"),

@@ -200,6 +200,8 @@ def test_a_table_that_lost_a_part_is_never_silently_another_model(learned):
             load_rows([row[:i] + row[i + 1 :] for row in [header, *rows]])
     with pytest.raises(ValueError, match="'fear' holds numbers"):
         load_rows([[*header, "fear"], *([*row, 1] for row in rows)])
+    with pytest.raises(ValueError, match="seems to hold sums"):
+        load_rows([header, *rows, ["Total", 3, -1]])
     with pytest.warns(UserWarning, match="back-off now weighs them"):
         load_rows([header, *rows[1:]])
     plain = [header, *(row for row in rows if row[0][0] != "#")]
