@@ -3,6 +3,7 @@
 import argparse
 import tracemalloc
 from collections import defaultdict
+from functools import partial
 from time import process_time
 from timeit import repeat
 
@@ -42,9 +43,17 @@ def assign(labels, sizes, random):
     return (random.random((len(codes), 1)) > limits[codes, :-1]).sum(axis=1)
 
 
-def true_shares(labels, groups):
+def count(labels, groups, emotions):
+    """Return each group's number of texts with each emotion."""
+    counts = np.zeros((groups.max() + 1, len(emotions)))
+    np.add.at(counts, (groups, emotions.get_indexer(labels)), 1)
+    return counts
+
+
+def true_shares(labels, groups, emotions):
     """Return each group's share of each emotion."""
-    return pd.crosstab(groups, np.asarray(labels), normalize="index").stack()
+    counts = count(labels, groups, emotions)
+    return counts / counts.sum(axis=1, keepdims=True)
 
 
 def wilson_width(counts, sizes):
@@ -53,23 +62,33 @@ def wilson_width(counts, sizes):
     return 2 * z * np.sqrt(counts * (1 - counts / sizes) + z**2 / 4) / (sizes + z**2)
 
 
-def judge(shares, truth, rarest):
-    """Return one table's hits: in all cells, for the rarest emotion, and in differences."""
+def judge(shares, truth, emotions, rarest):
+    """Return one table's hits: in all cells, in the hardest ones, and in differences."""
 
     def true(table, key):
-        return truth.reindex(pd.MultiIndex.from_frame(table[[key, "emotion"]])).to_numpy()
+        return truth[table[key], emotions.get_indexer(table["emotion"])]
 
     def covers(table, values):
-        return (table["low"] - 1e-9 <= values) & (values <= table["high"] + 1e-9)
+        return (table["low"].values - 1e-9 <= values) & (
+            values <= table["high"].values + 1e-9
+        )
 
     hits = covers(shares, true(shares, "group"))
-    found = {"shares": hits.mean(), "rarest": hits[shares["emotion"] == rarest].mean()}
-    if shares["group"].nunique() > 1:
+    # An emotion that no labelled text has gets no row, which counts as a miss.
+    found = {"shares": hits.sum() / truth.size}
+    found["rarest emotion"] = hits[shares["emotion"] == rarest].sum() / len(truth)
+    if len(truth) > 1:
+        found["last group"] = hits[shares["group"] == len(truth) - 1].mean()
         table = analysis.share_differences(shares)
         gaps = true(table, "group") - true(table, "other")
         found["differences"] = covers(table, gaps).mean()
-        found["last group"] = hits[shares["group"] == shares["group"].max()].mean()
     return found
+
+
+def relative_width(shares, counts):
+    """Return the intervals' mean width, against that from these counts of labels alone."""
+    alone = wilson_width(counts, np.maximum(counts.sum(axis=1, keepdims=True), 1))
+    return (shares["high"] - shares["low"]).mean() / alone.mean()
 
 
 def coverage(options):
@@ -79,34 +98,33 @@ def coverage(options):
     for name in options.corpora:
         texts, labels = read(options, name, "train")
         texts, labels = np.array(texts, object), labels.to_numpy(object)
-        rarest = pd.Series(labels).value_counts().idxmin()
+        emotions = pd.Series(labels).value_counts().index
         random = np.random.default_rng(0)
         groupings = {d: assign(labels, sizes, random) for d, sizes in DESIGNS.items()}
         lengths = np.array(list(map(len, texts)))
         groupings["by length"] = np.searchsorted(np.quantile(lengths, [0.5, 0.9]), lengths)
-        truths = {d: true_shares(labels, groups) for d, groups in groupings.items()}
+        truths = {d: true_shares(labels, g, emotions) for d, g in groupings.items()}
         wrong = load_lexicon("en" if name == "tremo" else "tr")
         results = defaultdict(list)
         for _ in range(options.draws):
             rows = random.integers(len(texts), size=N_TEXTS)
             drawn, y = read_texts(texts[rows]), labels[rows]
-            known = np.where(np.arange(N_TEXTS) < N_LABELS, y, None)
+            known = read_labels(np.where(np.arange(N_TEXTS) < N_LABELS, y, None), drawn)
             # The folds do not depend on the groups, so one fit serves every design.
-            fitted = cross_fit(default_model(name), drawn, read_labels(known, drawn))
+            fitted = cross_fit(default_model(name), drawn, known)
             for kind, model in {"default": fitted, "wrong language": wrong}.items():
                 for design, groups in groupings.items():
                     groups = groups[rows]
-                    shares = analysis.emotion_shares(model, drawn, known, groups)
-                    found = judge(shares, truths[design], rarest)
-                    counts = pd.crosstab(groups[:N_LABELS], y[:N_LABELS])
-                    alone = wilson_width(counts.values, counts.values.sum(1, keepdims=True))
-                    found["width"] = (shares["high"] - shares["low"]).mean() / alone.mean()
-                    own = analysis.emotion_shares(
-                        model, drawn, known, groups, scope="texts"
-                    )
-                    for key, hit in judge(own, true_shares(y, groups), rarest).items():
-                        if key in ("shares", "differences"):
-                            found[f"texts: {key}"] = hit
+                    estimate = partial(analysis.emotion_shares, model, drawn, known, groups)
+                    shares = estimate()
+                    found = judge(shares, truths[design], emotions, emotions[-1])
+                    counts = count(y[:N_LABELS], groups[:N_LABELS], emotions)
+                    found["width"] = relative_width(shares, counts)
+                    if design in ("overall", "4 groups"):
+                        truth = true_shares(y, groups, emotions)
+                        own = judge(estimate(scope="texts"), truth, emotions, emotions[-1])
+                        found["texts: shares"] = own["shares"]
+                        found["texts: differences"] = own.get("differences", np.nan)
                     results[name, kind, design].append(found)
         show({key: 100 * pd.DataFrame(found).mean() for key, found in results.items()})
 

@@ -15,9 +15,8 @@ from sklearn_emolex._types import Array
 
 # Ridge penalties to choose from. The last ignores the model, which a useless one deserves.
 _PENALTIES = (0.1, 0.3, 1, 3, 10, 30, 1e9)
-# A cell's own errors outweigh those of all groups once it has about this many labels of
-# the emotion. Less makes small cells' widths erratic; more hides a group where the model
-# does badly.
+# A cell's own errors outweigh the expected ones once it has about this many labels of the
+# emotion. Less makes small cells' widths erratic; more hides a cell where the model fails.
 _BORROWED_LABELS = 2
 _SUSPICIOUS = 4.5  # standard errors: chance gets this far in 1 of 100,000 tries
 _EXACT = 1e12  # stands for an infinite sample, where arithmetic needs a number
@@ -53,10 +52,24 @@ def corrected_shares(
     errors -= means(errors)[codes]
     unexplained = group_sums(errors**2, codes, n_groups)
     total = group_sums(spread**2, codes, n_groups)
+    return shares.clip(0, 1), _share_left(unexplained, total)
+
+
+def _share_left(unexplained: Array, total: Array) -> Array:
+    """Return the ratio of two sums of squares, steadied where a cell has few labels.
+
+    Such a cell leans on how hard its emotion is in all groups, times how hard its group
+    is over all emotions. Without the second, a small group that the model cannot read
+    would get the narrow intervals of the others.
+    """
     # The ones credit the model with nothing for an emotion that was hardly seen.
-    pooled = (unexplained.sum(axis=0) + 1) / (total.sum(axis=0) + 1)
-    left = (unexplained + _BORROWED_LABELS * pooled) / (total + _BORROWED_LABELS)
-    return shares.clip(0, 1), left
+    by_emotion = (unexplained.sum(axis=0) + 1) / (total.sum(axis=0) + 1)
+    one_label = by_emotion.mean()  # keeps a group with hardly any labels near the others
+    by_group = (unexplained.sum(axis=1) + one_label) / (total @ by_emotion + one_label)
+    expected = np.outer(by_group, by_emotion)
+    return np.asarray(
+        (unexplained + _BORROWED_LABELS * expected) / (total + _BORROWED_LABELS)
+    )
 
 
 def _ridge(X: Array, y: Array) -> tuple[Array, Array]:

@@ -75,6 +75,17 @@ def test_intervals_cover_the_truth_95_times_in_100(model, widest):
     assert np.mean(widths) < widest
 
 
+def test_a_small_group_that_the_model_cannot_read_gets_no_credit_from_the_others():
+    random, hits = np.random.default_rng(0), []
+    foreign = np.arange(1000) % 20 == 0
+    for _ in range(150):
+        codes = random.integers(4, size=1000)
+        texts = np.where(foreign, "bir otobüs", CUES[codes])
+        y = np.where(np.arange(1000) < 300, EMOTIONS[codes], None)
+        hits += list(covers(emotion_shares(GOOD, texts, y, foreign), 0.25)[4:])
+    assert 0.93 <= np.mean(hits) <= 0.98
+
+
 def test_intervals_hold_on_a_real_corpus_with_a_cross_fitted_model(corpus):
     texts, labels = (column.to_numpy(object) for column in corpus("tremo"))
     truth = pd.Series(labels).value_counts(normalize=True).sort_index().to_numpy()
