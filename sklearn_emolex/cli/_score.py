@@ -92,7 +92,7 @@ class _Annotator:
             names = list(map(str, self.model.classes_))
             labels = [", ".join(compress(names, row)) for row in predictions.tolist()]
         else:
-            labels = list(map(str, predictions.tolist()))
+            labels = predictions.astype(str, copy=False).tolist()
         for row in blank:
             labels[row] = ""  # no answer, no emotion
         return labels

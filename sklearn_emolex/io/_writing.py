@@ -8,17 +8,21 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from sklearn_emolex._extras import require
+from sklearn_emolex._work import overlapped
 from sklearn_emolex.io._cells import ABSENT, as_text, is_number, to_cells
 from sklearn_emolex.io._drafts import replacing
 from sklearn_emolex.io._records import Chunk
 from sklearn_emolex.io._table import FORMATS, file_format
 from sklearn_emolex.io._workbooks import write_sheets
+
+_STEPS = 10_000  # from 0 to 1, for numbers with four decimals
 
 
 @dataclass(frozen=True)
@@ -127,9 +131,10 @@ def _inert_column(column: Any) -> Any:
     if isinstance(column, np.ndarray) and column.dtype.kind in "iuf":
         return column
     cells = to_cells(column)
-    if set(map(type, cells)) != {str}:
-        return list(map(_inert, cells))
-    return list(map({cell: _inert(cell) for cell in set(cells)}.get, cells))  # labels recur
+    # Labels recur, and seldom need a guard.
+    if set(map(type, cells)) == {str} and all(as_text(c) is c for c in set(cells)):
+        return cells
+    return list(map(_inert, cells))
 
 
 def _broken_character(chunk: Chunk, error: UnicodeEncodeError) -> ValueError:
@@ -162,18 +167,34 @@ def _csv(path: Path, names: Sequence[Any], chunks: Iterable[Chunk], how: Writing
         file.write(codecs.BOM_UTF8 * how.marked)
         if how.header:
             write(Chunk([1], [[name] for name in names]))
-        for chunk in chunks:
-            write(chunk)
+        for _ in overlapped(write, chunks):  # polars releases the GIL
+            pass
+
+
+@cache
+def _shares() -> Any:
+    return require("polars", "cli").Series([str(i / _STEPS) for i in range(_STEPS + 1)])
+
+
+def _spelled(column: Any) -> Any:
+    """Look up rounded probabilities, which takes half as long as formatting them."""
+    if not isinstance(column, np.ndarray) or column.dtype.kind != "f":
+        return column
+    steps = np.rint(column.clip(0, 1) * _STEPS)
+    if not np.array_equal(steps / _STEPS, column):
+        return column
+    return _shares().gather(steps.astype(np.uint32))
 
 
 def _write_in_bulk(file: Any, columns: list[Any], separator: str, quoted: bool) -> None:
     polars = require("polars", "cli")  # Arrow's writer would quote every cell of text
-    frame = polars.DataFrame({str(i): column for i, column in enumerate(columns)})
+    frame = polars.DataFrame({str(i): _spelled(c) for i, c in enumerate(columns)})
     texts = polars.col(polars.String)
     file.flush()  # polars writes past Python's buffer
     frame.with_columns(polars.when(texts != "").then(texts)).write_csv(
         file,
         include_header=False,
+        batch_size=max(1, len(frame)),
         separator=separator,
         line_terminator="\r\n",
         quote_style="necessary" if quoted else "never",
