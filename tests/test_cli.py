@@ -414,6 +414,7 @@ def test_a_workbook_gives_its_real_table():
         ["eek", None, "a note"],
     ):
         book.active.append(row)
+    book.active["XFC1"] = " "
     book.active["XFD1"].number_format = book.active["XFD9"].number_format = "0.0"
     book.save("a.xlsx")
     run("score a.xlsx -o b.parquet")

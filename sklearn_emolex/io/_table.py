@@ -47,6 +47,8 @@ class Reading:
     skip_bad_rows: bool = False
 
     def __post_init__(self) -> None:
+        if self.separator in ("tab", r"\t"):  # as one can type it in a shell
+            object.__setattr__(self, "separator", "\t")
         if self.separator is not None and len(self.separator) != 1:
             raise ValueError(f"separator= must be one character; got {self.separator!r}.")
 

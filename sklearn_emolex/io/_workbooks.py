@@ -13,10 +13,11 @@ from zipfile import ZipFile
 
 from sklearn_emolex._extras import require
 from sklearn_emolex.io._archives import check_expansion, parsing
-from sklearn_emolex.io._cells import Rows, listing, name_key
+from sklearn_emolex.io._cells import Rows, listing, name_key, used_width
 
 _KIND = "an Excel workbook"
 _MOST_ROWS, _MOST_CHARACTERS = 1_048_576, 32_767  # Excel's limits
+_FAR = 1000  # columns; few real tables have as many
 # XML cannot hold these, so a workbook writes them as _x0001_, and escapes that form too.
 _ESCAPED = re.compile(
     "[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)"
@@ -70,7 +71,8 @@ def _trimmed(cells: Sequence[Any]) -> Sequence[Any]:
     while left:
         left -= cells[width] is not None
         width += 1
-    return cells[:width]
+    # So can a cell that holds only a space.
+    return cells[: width if width < _FAR else used_width(cells[:width])]
 
 
 def write_sheets(path: Path, sheets: Mapping[str, Iterable[Sequence[Any]]]) -> None:
