@@ -21,10 +21,11 @@ from sklearn_emolex.io._cells import (
     name_key,
     read_numbers,
     split_labels,
+    to_numbers,
     to_string,
 )
 from sklearn_emolex.io._delimited import QuoteError
-from sklearn_emolex.io._headers import stands_out, word_list_start
+from sklearn_emolex.io._headers import HEAD_ROWS, stands_out, word_list_start
 from sklearn_emolex.io._layouts import Layout
 from sklearn_emolex.io._records import Chunk
 from sklearn_emolex.io._table import Reading, Table
@@ -93,6 +94,11 @@ class ListTable:
         self._take_declared_names()
         self.keys = list(map(name_key, self.names))
         self.numeric = {i for i in self.filled if mostly_values(self.cells[i])}
+        if not table.has_header and len(self.filled) == 3:
+            # In NRC's style, with terms or emotions such as "1", "null" or "yes".
+            first, second, third = self.filled
+            if third in self.numeric and not any(map(is_number, set(self.cells[second]))):
+                self.numeric -= {second} if self._counts_up(first) else {first, second}
 
     def read(self) -> WordList:
         """Return the word list."""
@@ -115,6 +121,11 @@ class ListTable:
             places = np.flatnonzero(wanted).tolist()
             self.numbers = [self.numbers[i] for i in places]
             self.cells = [[cells[i] for i in places] for cells in self.cells]
+
+    def _counts_up(self, place: int) -> bool:
+        """Tell whether a column numbers the rows. A few weights may do so by chance."""
+        steps = np.diff(to_numbers(self.cells[place][:HEAD_ROWS]))
+        return len(steps) > (1 if place == self.filled[0] else 9) and all(steps == 1)
 
     def _take_declared_names(self) -> None:
         """Name the columns as the layout does, unless a header has names of its own."""
@@ -152,15 +163,17 @@ class ListTable:
         elif term is None:
             term = self._find(known.TERM_NAMES, set(range(len(self.keys))) - {emotion})
         worded = [i for i in free if i not in self.numeric and i != term]
-        if emotion is None and self.layout.shape != "wide" and not self.named.emotions:
+        if emotion is None and not self._is_surely_wide():
             # Emotions that are numbers look like weights, unless those have a name too.
             weighted = self._find(known.WEIGHT_NAMES, free) is not None
-            emotion = self._find(known.EMOTION_NAMES, free if weighted else worded)
+            coded = [i for i in free if weighted and self._holds_codes(i)]
+            emotion = self._find(known.EMOTION_NAMES, worded + coded)
             worded = [i for i in worded if i != emotion and not self._is_aside(i, 0)]
-            if emotion is None and self._could_be_long(term, worded):
-                if term is None:
+            if emotion is None and len(self.numeric) < 2:
+                if term is None and len(worded) == 2:
                     return self._tell_apart(*worded)
-                emotion = worded[0]
+                if term is not None and len(worded) == 1:
+                    emotion = worded[0]
         if term is None and not worded:
             raise ValueError(f"no column holds words. {_NAME_COLUMNS}")
         term = worded[0] if term is None else term
@@ -177,13 +190,14 @@ class ListTable:
         is_long |= place not in self.numeric or self.keys[place] in known.EMOTION_NAMES
         return place if is_long else None
 
-    def _could_be_long(self, term: int | None, worded: list[int]) -> bool:
-        if len(worded) != (2 if term is None else 1) or len(self.numeric) > 1:
-            return False
-        if self.is_named and self.layout.shape is None:
-            # Under the name of an emotion, "high" and "low" are unreadable weights.
-            return not {*self.keys} & {*known.USUAL_EMOTIONS}
-        return True
+    def _is_surely_wide(self) -> bool:
+        # Under the name of an emotion, "high" and "low" are weights that we cannot read.
+        usual = self.layout.shape is None and {*self.keys} & {*known.USUAL_EMOTIONS}
+        return bool(usual or self.layout.shape == "wide" or self.named.emotions)
+
+    def _holds_codes(self, place: int) -> bool:
+        """Tell whether a column's numbers, if it has any, are whole."""
+        return not np.any(to_numbers(self.cells[place]) % 1 > 0)
 
     def _tell_apart(self, first: int, second: int) -> tuple[int, int]:
         """Return the columns of terms and of emotions, where no header names them."""
@@ -284,7 +298,8 @@ class ListTable:
         if _ends_with_total(entries, weights):
             entries, weights = entries[:-1], weights[:-1]
         if not chosen and not self.layout.scale:
-            _refuse_counts(emotions, weights)
+            numbering = [i for i, place in enumerate(places) if self._counts_up(place)]
+            _refuse_counts(emotions, weights, numbering)
         return WordList(entries, emotions, weights)
 
     def _long(self, entries: list[str], emotion: int, others: list[int]) -> WordList:
@@ -303,6 +318,9 @@ class ListTable:
                 raise ValueError(f"row {self.numbers[cells.index('')]} has no {what}.")
         return from_pairs(entries, labels, values[:, 0])
 
+    def _seems_to_count(self, place: int) -> bool:
+        return self.keys[place] in known.COUNT_NAMES or self._counts_up(place)
+
     def _weight_column(self, others: list[int]) -> int | None:
         if self.named.weight is not None:
             return self.table.column(self.named.weight)
@@ -311,7 +329,7 @@ class ListTable:
             return found
         if self.named.emotions:  # the user has picked the columns of words
             others = [i for i in others if i in self.numeric]
-        if len(others) > 1 or (others and self.keys[others[0]] in known.COUNT_NAMES):
+        if len(others) > 1 or (others and self._seems_to_count(others[0])):
             raise ValueError(
                 f"it is not clear whether {listing(self.names[i] for i in others)} holds "
                 "the weights. Name their column with weight_column=, or delete the others."
@@ -322,7 +340,7 @@ class ListTable:
 def _is_scale(words: WordList) -> bool:
     """Tell whether "love" and "hate" would predict the same column, such as valence."""
     if len(words.emotions) == 1 and words.weights.min(initial=0) < 0:
-        return True
+        return name_key(words.emotions[0]) not in known.USUAL_EMOTIONS
     return all(name_key(name) in known.SCALE_NAMES for name in words.emotions)
 
 
@@ -334,7 +352,7 @@ def _ends_with_total(entries: list[str], weights: Array) -> bool:
     return not by_chance and np.allclose(weights[-1], weights[:-1].sum(axis=0), 1e-2)
 
 
-def _refuse_counts(emotions: list[str], weights: Array) -> None:
+def _refuse_counts(emotions: list[str], weights: Array, numbering: list[int]) -> None:
     """Refuse a column that seems to count, since as an emotion it would always win."""
     largest = np.abs(weights).max(axis=0, initial=0)
     whole = np.all(weights % 1 == 0, axis=0) & np.all(weights >= 0, axis=0)
@@ -343,7 +361,7 @@ def _refuse_counts(emotions: list[str], weights: Array) -> None:
         outsized = whole[i] and 2 * np.count_nonzero(smaller) >= len(emotions) > 1
         key = name_key(name)
         named = key in known.COUNT_NAMES and (whole[i] or key not in known.INDEX_NAMES)
-        if named or (outsized and weights[:, i].all()):
+        if named or i in numbering or (outsized and weights[:, i].all()):
             raise ValueError(
                 f"the column {name!r} seems to hold counts, and not an emotion's weights. "
                 "Name the emotions with emotion_columns=, or pass the list's format=."

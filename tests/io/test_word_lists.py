@@ -86,6 +86,9 @@ def test_a_cell_may_list_several_emotions():
         ("Wort,Art\nglad,joy\nmerry,joy\n", "header="),
         ("anger,joy\n0,1\n2,0\n", "no column holds words"),
         ("term,anger,joy\n,0,1\n,2,0\n", "row 2 has no term"),
+        ("Nr,word,joy\n1,a,1\n2,b,0\n3,c,1\n4,d,1\n", "'Nr' seems to hold counts"),
+        ("1,a,joy\n2,b,joy\n3,c,fear\n4,d,fear\n", "holds the weights"),
+        ("word,joy,category\nglad,1,adjective\n", "row 2: 'category' is 'adjective'"),
         ("just words\n", "no rows"),
         ("term,joy\n", "no entries"),
         ("", "no rows"),
@@ -103,6 +106,15 @@ def test_users_can_name_the_columns():
     assert load(long, term_column=4, emotion_columns=2, weight_column=3) == SMALL
     pairs = "Wort,Art,Beispiel\nfed up,anger,a\nglad,joy,b\n"
     assert load(pairs, term_column="Wort", emotion_columns="Art") == PLAIN
+
+
+@pytest.mark.parametrize("emotions", [("yes", "no"), ("NA", "x"), ("1", "2")])
+@pytest.mark.parametrize("suffix", ["csv", "tsv"])
+def test_terms_and_emotions_that_look_like_weights(emotions, suffix):
+    terms = ["null", "007", "true", "word"]
+    lexicon = Lexicon.from_dict({term: dict.fromkeys(emotions, 0.5) for term in terms})
+    lexicon.export(f"a.{suffix}")
+    assert Lexicon.load(f"a.{suffix}") == lexicon
 
 
 def test_the_term_total_is_no_row_of_sums():
