@@ -16,7 +16,7 @@ import simplemma
 import wordfreq
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-from sklearn_emolex.text._characters import fold
+from sklearn_emolex.text._folding import fold
 
 FOLDER = Path(__file__).parents[1] / "sklearn_emolex/text/data/words"
 # The more a language inflects, the longer its list. Each word costs room in the wheel.

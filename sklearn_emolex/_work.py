@@ -11,7 +11,7 @@ from joblib import Parallel, delayed, effective_n_jobs
 from sklearn_emolex._extras import require
 
 _Result = TypeVar("_Result")
-_MIN_ROWS = 750_000  # per thread; each builds its own index, and meets each word anew
+_MIN_ROWS = 100_000  # per thread; each builds its own index, and meets each word anew
 
 
 def in_threads(

@@ -119,10 +119,10 @@ class LexiconEstimator(ClassifierMixin, TransformerMixin, BaseEstimator):
             return decider.predict(self._score_inputs(inputs))
 
         def decide(spotter: Spotter, batch: Batch) -> Array:
-            return decider.winners(spotter.score(spotter.rows_of_batch(batch))[0])
+            return decider.winners(spotter.score(spotter.rows_of_batch(batch)))
 
         # Deciding a batch at a time spares the memory for all the scores.
-        return np.asarray(decider.classes[np.concatenate(self._map(decide, inputs))])
+        return decider.classes.take(np.concatenate(self._map(decide, inputs)))
 
     def decision_function(self, X: Any) -> Array:
         """Return the scores, with ties and the fallback settled as :meth:`predict` does.
@@ -188,7 +188,7 @@ class LexiconEstimator(ClassifierMixin, TransformerMixin, BaseEstimator):
         """
 
         def annotate(spotter: Spotter, batch: Batch) -> tuple[Array, Array]:
-            return spotter.score(spotter.rows_of_batch(batch))[0], spotter.coverage(batch)
+            return spotter.score(spotter.rows_of_batch(batch)), spotter.coverage(batch)
 
         decider = self.fitted_model().decider
         emotions = list(decider.decision.emotions)

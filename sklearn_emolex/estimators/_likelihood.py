@@ -9,7 +9,7 @@ from sklearn_emolex.estimators._estimator import LexiconEstimator
 from sklearn_emolex.methods._language_models import LanguageModels
 from sklearn_emolex.text._analyzer import Analyzer
 from sklearn_emolex.text._corpus import Corpus, stack
-from sklearn_emolex.text._vocabulary import Vocabulary
+from sklearn_emolex.text._vocabulary import TermIndex
 
 
 class LikelihoodMixin(LexiconEstimator):
@@ -52,8 +52,10 @@ class LikelihoodMixin(LexiconEstimator):
                 raise ValueError("This learner was fitted on texts, so X must be texts.")
             return models.log_likelihood(inputs.matrix)
         settings = self.lexicon_.require_settings("read texts")
-        analyzer = Analyzer(settings, Vocabulary.of_terms(models.terms))
-        return models.log_likelihood(stack(analyzer.batches(inputs), analyzer.vocabulary))
+        analyzer = Analyzer(settings, TermIndex(models.terms))
+        return models.log_likelihood(
+            stack(analyzer.batches(inputs), analyzer.vocabulary)[0]
+        )
 
     def _language_models(self, *, with_terms: bool = True) -> LanguageModels:
         models = self._lexicon_model().language_models

@@ -4,26 +4,30 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sklearn_emolex import _compiled as c
+from sklearn_emolex._kernels.layout import eights
+from sklearn_emolex._kernels.scan import scan_fragments
 from sklearn_emolex._types import Array
-from sklearn_emolex.lexicon._sums import add_up
+from sklearn_emolex.lexicon._sums import NO_VALUES, Rows, add_up, in_lanes, length_scales
 from sklearn_emolex.text._tables import StringTable, encode, pack
 
 
 def find_fragments(
     words: str, sizes: tuple[int, int], table: StringTable, *, add: bool
-) -> tuple[Array, Array, Array]:
-    """Return a sparse row per packed word: its fragments' numbers, shares and bounds.
+) -> tuple[Array, Array]:
+    """Return the numbers of packed words' fragments (-1: absent), and each word's bounds.
 
-    ``<`` and ``>`` mark a word's ends. The shares keep long words from outweighing
-    short ones, and are 0 for fragments that ``table`` lacks.
+    ``<`` and ``>`` mark a word's ends.
     """
     data = encode(("<" + words.replace("\0", ">\0<"))[:-1])
     spans = np.empty((len(data) * (sizes[1] - sizes[0] + 1), 2), np.int32)
     bounds = np.zeros(words.count("\0") + 1, np.int64)
-    c.scan_fragments(data, *sizes, spans, bounds)
-    numbers = table.number_spans(data, spans[: bounds[-1]], add=add, overlap=sizes[1] ** 2)
-    return numbers, c.share_out(numbers, bounds), bounds
+    scan_fragments(data, eights(data), *sizes, spans, bounds)
+    return table.number_spans(data, spans[: bounds[-1]], add=add), bounds
+
+
+def fragment_scales(bounds: Array) -> Array:
+    """Return each word's factor, which keeps long words from outweighing short ones."""
+    return length_scales(bounds[1:] - bounds[:-1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,13 +57,16 @@ class BackoffIndex:
     def __init__(self, backoff: Backoff) -> None:
         self._backoff = backoff
         self._table = StringTable()
-        self._table.reserve(len(backoff.fragments))
         self._table.number(pack(backoff.fragments))
+        # The first row serves the fragments that we lack.
+        zeros = np.zeros((1, backoff.weights.shape[1]))
+        self._lanes = in_lanes(np.vstack([zeros, backoff.weights]))
+        self._no_bias = np.zeros(self._lanes.shape[1])
 
     def weigh(self, words: str, negated: Array) -> Array:
-        """Return the weights of packed words."""
-        rows = find_fragments(words, self._backoff.sizes, self._table, add=False)
-        weights = add_up(*rows, self._backoff.weights)[0]
-        if np.count_nonzero(negated):  # seldom, and indexing is slow for one document
-            weights[negated > 0] *= self._backoff.negated
-        return weights
+        """Return the weights of packed words, in lanes."""
+        numbers, bounds = find_fragments(words, self._backoff.sizes, self._table, add=False)
+        scales = fragment_scales(bounds)
+        scales[negated] *= self._backoff.negated
+        rows = Rows(numbers + 1, NO_VALUES, bounds)
+        return add_up(rows, self._lanes, self._no_bias, scales)

@@ -11,7 +11,7 @@ from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon._backoff import Backoff
 from sklearn_emolex.lexicon._decision import Decision, share_for
 from sklearn_emolex.text._settings import TextSettings
-from sklearn_emolex.text._vocabulary import NEGATION_PREFIX
+from sklearn_emolex.text._terms import NEGATION_PREFIX
 
 # The arrays that have a row per term, and how two rows that become one are combined.
 PER_TERM = {
@@ -37,6 +37,8 @@ class LexiconData:
     backoff: Backoff | None = None
     count_repeats: bool = True
     normalize: bool = False
+    passage_length: float | None = None
+    length_in_terms: bool = False
     count_power: float = 0
     spellings: Mapping[str, str] = field(default_factory=dict)
     notes: str = ""
@@ -52,6 +54,10 @@ class LexiconData:
             raise ValueError(f"The back-off must have weights for {k} emotions.")
         if self.backoff and self.neutral is not None:
             raise ValueError("A lexicon with neutral weights cannot have a back-off.")
+        if self.passage_length is not None and not 1 <= self.passage_length < np.inf:
+            raise ValueError(
+                f"passage_length must be 1 or more; got {self.passage_length}."
+            )
         self._set("terms", tuple(self.terms))
         self._set("spellings", MappingProxyType(self._spellings_in_use()))
         # Settled here alone, so that no edit can leave the rule behind the weights.

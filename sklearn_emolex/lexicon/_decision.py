@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.special import expit, softmax
 
-from sklearn_emolex import _compiled as c
+from sklearn_emolex._kernels.sums import choose
 from sklearn_emolex._types import Array
 
 NEUTRAL = "neutral"
@@ -105,18 +105,16 @@ class Decider:
                 f"This lexicon rates words on scales, {list(self.decision.emotions)}, and "
                 "has no classes to predict. Use transform for the scores."
             )
-        best = self._class_of_emotion[
-            c.choose(self.demote_untrained(scores), self._tie_order, -1)
-        ]
-        if self._fallback >= 0:
-            best[self._unmatched(scores)] = self._fallback
-        return np.asarray(best)
+        scores, best = self.demote_untrained(scores), np.empty(len(scores), np.int64)
+        rule = self._tie_order, self._class_of_emotion, self._unmatched_scores
+        choose(scores, *rule, self._fallback, best)
+        return best
 
     def predict(self, scores: Array) -> Array:
         """Return labels, or label indicators."""
         if self.decision.multilabel:
             return (self.margins(scores) > 0).astype(np.int64)
-        return np.asarray(self.classes[self.winners(scores)])
+        return self.classes.take(self.winners(scores))
 
     def margins(self, scores: Array) -> Array:
         """Return a value per class whose order and sign give the predictions."""
@@ -147,7 +145,7 @@ class Decider:
     def rank(self, scores: Array) -> Array:
         """Return each document's classes, best first."""
         order = self._ranking(self.margins(scores), self.winners(scores))
-        return np.asarray(self.classes[order])
+        return self.classes.take(order)
 
     def probabilities(self, scores: Array) -> Array:
         """Return each class's probability."""
@@ -171,19 +169,13 @@ class Decider:
         lowest = scores.min(axis=1, keepdims=True)
         return np.where((scores == 0) & (np.array(priors) == 0), 2 * lowest, scores)
 
-    def _unmatched(self, scores: Array) -> Array:
-        """Return the rows in which nothing matched."""
-        expected = self._unmatched_scores
-        rows = np.flatnonzero(scores[:, 0] == expected[0])
-        return np.asarray(rows[(scores[rows] == expected).all(axis=1)])
-
     def _multilabel_margins(self, scores: Array) -> Array:
         rows, winners = np.arange(len(scores)), self.winners(scores)
         top = np.maximum(scores.max(axis=1, keepdims=True), 0)
         margins = self.demote_untrained(scores) - self.decision.share * top
         needs_label = np.full(len(scores), not self.decision.may_be_empty)
         if self.decision.fallback is not None:
-            unmatched = self._unmatched(scores)
+            unmatched = (scores == self._unmatched_scores).all(axis=1)
             margins[unmatched] = np.minimum(margins[unmatched], 0)
             needs_label[unmatched] &= self._fallback >= 0
         forced = needs_label & (margins[rows, winners] <= 0)

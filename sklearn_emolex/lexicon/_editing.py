@@ -8,10 +8,10 @@ import numpy as np
 
 from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon._data import PER_TERM, LexiconData
-from sklearn_emolex.lexicon._entries import merge_rows, normalise
+from sklearn_emolex.lexicon._entries import merge_rows, normalise, stem_spellings
 from sklearn_emolex.lexicon._ranking import emotion_index
 from sklearn_emolex.text._settings import TextSettings
-from sklearn_emolex.text._vocabulary import NEGATION_PREFIX, contains
+from sklearn_emolex.text._terms import NEGATION_PREFIX, contains, is_punctuation
 
 AnyLexicon = TypeVar("AnyLexicon", bound=LexiconData)
 
@@ -58,20 +58,23 @@ def name_rows(
     lexicon: AnyLexicon, entries: Sequence[str], settings: TextSettings
 ) -> AnyLexicon:
     """Name the rows by entries in normal form; rows that get the same name merge."""
+    if lexicon.counts is None:  # a word list, and not learned from overlapping terms
+        settings = replace(settings, longest_match=True)
     terms, rows = normalise(entries, settings)
     arrays: dict[str, Any] = {
         name: merge_rows(array, rows, len(terms), PER_TERM[name])
         for name, array in lexicon.per_term().items()
     }
     settings = with_marks(settings, terms)
-    return replace(lexicon, terms=tuple(terms), settings=settings, **arrays)
+    spellings = {**stem_spellings(entries, settings), **lexicon.spellings}
+    return replace(
+        lexicon, terms=tuple(terms), settings=settings, spellings=spellings, **arrays
+    )
 
 
 def with_marks(settings: TextSettings, terms: Sequence[str]) -> TextSettings:
     """Switch punctuation on if a term such as "!" needs it."""
-    needed = any(
-        not term[0].isalnum() and (len(term) == 1 or term == "...") for term in terms
-    )
+    needed = any(is_punctuation(term) for term in terms if len(term) < 4)
     return replace(settings, punctuation=settings.punctuation or needed)
 
 

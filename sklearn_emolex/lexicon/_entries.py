@@ -6,11 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from sklearn_emolex import _compiled as c
+from sklearn_emolex._kernels import layout
 from sklearn_emolex._types import Array
-from sklearn_emolex.text._analyzer import Analyzer
+from sklearn_emolex.text._corpus import Corpus
+from sklearn_emolex.text._scanning import unicode_classes
 from sklearn_emolex.text._settings import TextSettings
-from sklearn_emolex.text._vocabulary import NEGATION_PREFIX
+from sklearn_emolex.text._tables import StringTable
+from sklearn_emolex.text._terms import NEGATION_PREFIX, WILDCARD, is_wildcard
+from sklearn_emolex.text._tokenizer import Tokenizer
+
+# What may stand around an entry's words, and leaves them the same words.
+_BEFORE, _AFTER = "#¡¿\"'‘’“”„«»", ".,!?…。！？\"'‘’“”«»"
 
 
 def is_entry(entry: object) -> bool:
@@ -23,27 +29,68 @@ def normal_forms(entries: Sequence[str], settings: TextSettings) -> list[str | N
     for entry in entries:
         if not is_entry(entry):
             raise ValueError(f"An entry must be a word or a phrase; got {entry!r}.")
+    stripped = [entry.strip() for entry in entries]
+    forms = _terms_of([entry.removeprefix(NEGATION_PREFIX) for entry in stripped], settings)
+    starred = [k for k, entry in enumerate(stripped) if entry[-1] == WILDCARD]
+    starred = [k for k in starred if is_wildcard(stripped[k]) or _is_glued(stripped[k])]
+    if starred:
+        bare = [stripped[k].removeprefix(NEGATION_PREFIX)[:-1] for k in starred]
+        unstemmed = replace(settings, stemmer=None, stop_words=(), concepts=())
+        for k, start in zip(starred, _terms_of(bare, unstemmed), strict=True):
+            # In a script without spaces, a term matches whatever follows it anyway.
+            forms[k] = start if _is_glued(stripped[k]) else start + WILDCARD
+            if not (_is_glued(stripped[k]) or is_wildcard(forms[k])):
+                forms[k] = ""
+    return [
+        NEGATION_PREFIX * entry.startswith(NEGATION_PREFIX) + form if form else None
+        for entry, form in zip(stripped, forms, strict=True)
+    ]
+
+
+def _is_glued(starred: str) -> bool:
+    return len(starred) > 1 and unicode_classes()[ord(starred[-2])] == layout.UNSPACED
+
+
+def _terms_of(entries: list[str], settings: TextSettings) -> list[str]:
+    """Return each entry's term, or "" if it has none or would become another word."""
     if not entries:
         return []
-    bare = [entry.strip().removeprefix(NEGATION_PREFIX) for entry in entries]
-    analyzer = Analyzer(replace(settings, punctuation=True))
-    tokens, _ = analyzer.tokenize(bare, 0, len(bare))
-    rows = np.repeat(np.arange(len(bare)), np.diff(tokens.bounds))
-    marks = tokens.units & c.PUNCTUATION == c.PUNCTUATION
-    alone = (np.diff(tokens.bounds) == 1)[rows]
-    kept = np.flatnonzero((tokens.units & c.DROPPED == 0) & (~marks | alone))
-    # A phrase cannot match if a break lies anywhere from its first word to its last.
-    breaks = np.append(0, np.cumsum(tokens.units & c.BREAKS > 0))
-    neighbours = rows[kept[1:]] == rows[kept[:-1]]
-    broken = rows[kept[1:]][neighbours & (breaks[kept[1:] + 1] > breaks[kept[:-1]])]
-    bounds = np.searchsorted(rows[kept], np.arange(len(bare) + 1))
-    names = analyzer.spell(tokens.units[kept], bounds)
-    for row in broken:
-        names[row] = ""
-    return [
-        NEGATION_PREFIX * entry.strip().startswith(NEGATION_PREFIX) + name if name else None
-        for entry, name in zip(entries, names, strict=True)
-    ]
+    cores = list(map(_core, entries))
+    tokenizer = Tokenizer(
+        replace(settings, punctuation=True), StringTable(), count_uses=False
+    )
+    tokens = tokenizer.tokenize(cores, 0, len(cores))
+    codes, lengths = tokens.codes, np.diff(tokens.bounds)
+    rows = np.repeat(np.arange(len(cores)), lengths)
+    kept = np.flatnonzero(codes & layout.DROPPED == 0)
+    names = tokenizer.spell(
+        codes[kept], np.searchsorted(rows[kept], np.arange(len(cores) + 1))
+    )
+
+    # No phrase matches across a break, and "(8" without its bracket is just a number.
+    alive = np.bincount(rows, codes & layout.BREAKS > 0, len(cores)) == 0
+    alive |= np.bincount(rows, codes & layout.ABSORBED == 0, len(cores)) == 1
+    filled = np.flatnonzero(lengths)
+    first, last = tokens.bounds[filled], tokens.bounds[filled + 1] - 1
+    edges = tokens.data[tokens.spans[first, 0] - 1] | tokens.data[tokens.spans[last, 1]]
+    alive[filled] &= edges == 0
+    return [name if ok else "" for name, ok in zip(names, alive.tolist(), strict=True)]
+
+
+def _core(entry: str) -> str:
+    """Take the quotes and the full stop from around an entry, unless it is a face."""
+    core = entry.lstrip(_BEFORE).rstrip(_AFTER).strip()
+    return core if len(core) > 1 or (core and not core.isascii()) else entry
+
+
+def stem_spellings(entries: Sequence[str], settings: TextSettings) -> dict[str, str]:
+    """Return a word of the entries for each of their stems."""
+    if settings.stemmer is None:
+        return {}
+    words = [entry.removeprefix(NEGATION_PREFIX) for entry in entries]
+    vocabulary = Corpus.read(words, replace(settings, n_bigrams=0)).vocabulary
+    assert vocabulary is not None
+    return vocabulary.real_words()
 
 
 def normalise(entries: Sequence[str], settings: TextSettings) -> tuple[list[str], Array]:
@@ -57,7 +104,7 @@ def normalise(entries: Sequence[str], settings: TextSettings) -> tuple[list[str]
         some = ", ".join(map(repr, dead[:10])) + ", ..." * (len(dead) > 10)
         warnings.warn(
             f"{len(dead)} of {len(entries)} entries can never match, being stop words, "
-            f"links, or phrases with punctuation inside: {some}",
+            f"links, long numbers, or words with punctuation: {some}",
             stacklevel=3,
         )
     places: dict[str, int] = {}

@@ -12,7 +12,7 @@ from sklearn_emolex.io._word_lists import WordList
 from sklearn_emolex.lexicon import _ranking
 from sklearn_emolex.lexicon._data import LexiconData
 from sklearn_emolex.lexicon._entries import merge_rows, normal_forms
-from sklearn_emolex.text._vocabulary import NEGATION_PREFIX
+from sklearn_emolex.text._terms import NEGATION_PREFIX
 
 # In a dictionary every entry counts 1, so the weak terms of a learned lexicon stay out.
 _MOST_LEARNED = 250  # per emotion; more find more texts, and more wrongly

@@ -23,8 +23,8 @@ from sklearn_emolex.lexicon._html import lexicon_html
 from sklearn_emolex.lexicon._naming import name_columns
 from sklearn_emolex.lexicon._ranking import Cutoff
 from sklearn_emolex.text._settings import Stemmer
+from sklearn_emolex.text._terms import NEGATION_PREFIX, WILDCARD
 from sklearn_emolex.text._vectorizer import resolve
-from sklearn_emolex.text._vocabulary import NEGATION_PREFIX
 
 
 class Lexicon(LexiconData):
@@ -54,6 +54,11 @@ class Lexicon(LexiconData):
         Whether a term counts each time that it occurs in a document, or once.
     normalize : bool
         Whether a document's weights are divided by the root of its number of matches.
+    passage_length : float or None
+        The number of tokens in which a term counts once. A longer document is scored as
+        its average passage. None stands for the whole document.
+    length_in_terms : bool
+        Whether a document's length is its number of matches, as a matrix gives it.
     count_power : float
         Terms rank by their weight times their count to this power.
     settings : object or None
@@ -356,7 +361,14 @@ class Lexicon(LexiconData):
         """Return the weights of a term, or of a word or phrase as written; else None."""
         row = self._rows.get(term)
         if row is None and self.settings and is_entry(term):
-            row = self._rows.get(self.as_terms([term])[0])
+            (form,) = self.as_terms([term])
+            wildcards = [form[:n] + WILDCARD for n in range(len(form), 0, -1)]
+            known = (
+                each
+                for each in [form, *wildcards * (" " not in form)]
+                if each in self._rows
+            )
+            row = self._rows.get(next(known, ""))
         if row is None:
             return None
         return dict(zip(self.emotions, self.weights[row].tolist(), strict=True))

@@ -31,7 +31,7 @@ def find_matches(
     with scorer.spotter() as spotter:
         chosen = None if terms is None else _Chosen(spotter, terms)
         for batch in spotter.analyzer.batches(documents, advance=advance):
-            found, factors = spotter.score(spotter.rows_of_batch(batch))
+            found, factors = spotter.score_in_parts(spotter.rows_of_batch(batch))
             scores.append(found)
             wanted = spotter.weighted if chosen is None else chosen.flags()
             entries = np.flatnonzero(wanted[batch.columns])
@@ -56,7 +56,7 @@ def total_terms(scorer: Scorer, documents: Documents, advance: _Advance) -> Bunc
             rows = spotter.rows_of_batch(batch)
             factors = grown(factors, spotter.n_columns)
             holders = grown(holders, spotter.n_columns)
-            np.add.at(factors, batch.columns, spotter.score(rows)[1])
+            np.add.at(factors, batch.columns, spotter.score_in_parts(rows)[1])
             np.add.at(holders, batch.columns, spotter.first_in_row(rows).astype(np.int64))
         columns = np.flatnonzero(holders)
         columns = columns[spotter.weighted[columns] > 0]

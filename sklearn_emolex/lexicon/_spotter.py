@@ -1,29 +1,23 @@
 """Spotting a lexicon's terms in batches of text and in count matrices."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from sklearn_emolex import _compiled as c
+from sklearn_emolex._kernels.terms import cover
 from sklearn_emolex._types import Array
+from sklearn_emolex.lexicon import _sums
 from sklearn_emolex.lexicon._backoff import BackoffIndex
 from sklearn_emolex.lexicon._data import LexiconData
-from sklearn_emolex.lexicon._sums import NO_VALUES, add_up, largest
+from sklearn_emolex.lexicon._sums import NO_VALUES, Rows
 from sklearn_emolex.text._analyzer import Analyzer, Batch
 from sklearn_emolex.text._corpus import Corpus, move_columns, sparse_rows
 from sklearn_emolex.text._settings import TextSettings
 from sklearn_emolex.text._tables import grown, unpack
-from sklearn_emolex.text._vocabulary import NEGATION_PREFIX, Vocabulary
+from sklearn_emolex.text._terms import NEGATION_PREFIX, is_punctuation
+from sklearn_emolex.text._vocabulary import TermIndex
 
 FEATURES = ("sum", "count", "max")
-
-
-class Rows(NamedTuple):
-    """Documents as the rows of a sparse matrix over a spotter's columns."""
-
-    columns: Array
-    values: Array
-    bounds: Array
+# Rows for unseen words take no memory until they are used, and spare copying the others.
+_SPARE_ROWS = 1 << 19
 
 
 class Spotter:
@@ -33,55 +27,70 @@ class Spotter:
     """
 
     def __init__(self, lexicon: LexiconData) -> None:
-        self.lexicon = lexicon
-        vocabulary = Vocabulary.of_terms(lexicon.terms if lexicon.settings else ())
-        add = c.ADD_WORDS if lexicon.backoff else 0
-        self.analyzer = Analyzer(lexicon.settings or TextSettings(), vocabulary, add)
-        self.weights = lexicon.weights
-        self.weighted = c.weighted_rows(lexicon.weights)
-        self.n_columns = len(lexicon)
+        self.lexicon, self.n_columns = lexicon, len(lexicon)
+        index = TermIndex(lexicon.terms if lexicon.settings else (), wildcards=True)
+        settings = lexicon.settings or TextSettings()
+        self.analyzer = Analyzer(settings, index, add_words=bool(lexicon.backoff))
         self._backoff = lexicon.backoff and BackoffIndex(lexicon.backoff)
-        self._dominant = np.zeros((0, len(lexicon.emotions)))
-        if self._backoff:  # or the first unseen word would wait for this copy
-            self.weights = grown(self.weights, self.n_columns + 1)
+        spare = _SPARE_ROWS // len(lexicon.emotions) * 8 if lexicon.backoff else 0
+        self._lanes = _sums.in_lanes(lexicon.weights, len(lexicon) + spare)
+        self.weighted = _sums.has_weight(self._lanes[: len(lexicon)])
+        self._repeats = np.zeros(len(lexicon), np.int32)
+        self._zeros = np.zeros(len(lexicon.emotions))
+        self._dominant = self._lanes[:0]
+        # A bias gives way to a named fallback, for which "?" alone is not a match.
+        self._marks = None
+        if lexicon.bias is not None and lexicon.decision.fallback is not None:
+            self._marks = np.flatnonzero(list(map(is_punctuation, lexicon.terms)))
+
+    @property
+    def weights(self) -> Array:
+        """The weights of each column."""
+        return self._lanes[: self.n_columns, : len(self._zeros)]
 
     def rows_of_batch(self, batch: Batch) -> Rows:
         """Return the rows of a batch that our analyzer has read."""
         self._weigh_new_words()
-        return Rows(batch.columns, NO_VALUES, batch.bounds)
+        return Rows(batch.columns, NO_VALUES, batch.bounds, batch.lengths())
 
     def rows_of_corpus(self, corpus: Corpus) -> Rows:
         """Return the rows of counts; without a vocabulary, their columns are our terms."""
-        matrix, vocabulary = corpus.matrix, self.analyzer.vocabulary
+        matrix, index = corpus.matrix, self.analyzer.vocabulary
         if corpus.vocabulary is not None:
-            positions = vocabulary.absorb(corpus.vocabulary, self.analyzer.add)
-            matrix = move_columns(matrix, positions, vocabulary.size)
+            add = self.analyzer.add_words
+            positions = index.absorb(corpus.vocabulary, add_words=add, add_phrases=False)
+            matrix = move_columns(matrix, positions, index.size)
             self._weigh_new_words()
         elif matrix.shape[1] != len(self.lexicon):
             raise ValueError(
                 f"X has {matrix.shape[1]} columns, for {len(self.lexicon)} terms."
             )
-        return Rows(*sparse_rows(matrix))
+        return Rows(*sparse_rows(matrix), corpus.lengths)
 
-    def score(self, rows: Rows) -> tuple[Array, Array]:
+    def score(self, rows: Rows) -> Array:
+        """Return the scores."""
+        return self._add_up(*self._counted(rows))
+
+    def score_in_parts(self, rows: Rows) -> tuple[Array, Array]:
         """Return the scores, and the factor by which each entry's weights count."""
-        scores, factors = self._add_up(rows, self.weights, self.lexicon.normalize)
-        if self.lexicon.bias is not None:
-            scores += self.lexicon.bias
-        return scores, factors
+        counted, scales = self._counted(rows)
+        factors = counted.values if len(counted.values) else np.ones(len(rows.columns))
+        if len(scales):
+            factors = factors * scales.repeat(np.diff(rows.bounds))
+        return self._add_up(counted, scales), factors
 
     def first_in_row(self, rows: Rows) -> Array:
         """Tell for each entry whether it is its term's first in its document."""
-        return add_up(*rows, self.weights, flags=self.weighted, once=True)[1] > 0
+        return self._once(rows, None)[0].values > 0
 
     def features(self, rows: Rows, kind: str, neutral: bool) -> Array:
         """Return one of ``FEATURES`` per emotion, and perhaps for the neutral weights."""
         if kind == "sum":
-            found = self.score(rows)[0]
+            found = self.score(rows)
         elif kind == "count":
-            found = self._add_up(rows, self._dominant_emotions())[0]
+            found = self._plain_sums(rows, self._dominant_emotions(), self._zeros)
         else:
-            found = largest(rows.columns, rows.bounds, self.weights)
+            found = _sums.largest(rows, self.weights)
         if not neutral:
             return found
         return np.hstack([found, self._neutral_feature(rows, kind)])
@@ -89,29 +98,59 @@ class Spotter:
     def coverage(self, batch: Batch) -> Array:
         """Return the share of each text's words that lie in a listed term with weight."""
         self._weigh_new_words()
-        units, bounds = batch.tokens.units, batch.tokens.bounds
-        weighted = self.weighted.view(bool)[batch.columns]
-        listed = weighted & (batch.columns < len(self.lexicon))
-        return c.cover(units, bounds, batch.extents[0], batch.extents[1], listed)
+        counted = self.weighted[batch.columns] & (batch.columns < len(self.lexicon))
+        shares, tokens = np.empty(batch.stop - batch.start), batch.tokens
+        cover(tokens.codes, tokens.bounds, batch.starts, batch.lasts, counted, shares)
+        return shares
 
     def names(self, columns: Array) -> list[str]:
         """Return the term of each column."""
         terms = self.lexicon.terms
-        unseen = iter(self._unseen_names(columns[columns >= len(terms)]))
+        words, negated = self.analyzer.vocabulary.words_of(columns[columns >= len(terms)])
+        pairs = zip(unpack(words), negated.tolist(), strict=True)
+        unseen = (NEGATION_PREFIX * is_negated + word for word, is_negated in pairs)
         return [terms[i] if i < len(terms) else next(unseen) for i in columns.tolist()]
 
-    def _unseen_names(self, columns: Array) -> list[str]:
-        vocabulary = self.analyzer.vocabulary
-        keys = vocabulary.keys[columns]
-        words = unpack(vocabulary.words.take(keys >> 2))
-        pairs = zip(words, (keys & 1).tolist(), strict=True)
-        return [NEGATION_PREFIX * negated + word for word, negated in pairs]
+    def _add_up(self, rows: Rows, scales: Array) -> Array:
+        bias = self.lexicon.bias
+        return _sums.add_up(
+            rows, self._lanes, self._zeros if bias is None else bias, scales
+        )
 
-    def _add_up(
-        self, rows: Rows, weights: Array, normalize: bool = False
-    ) -> tuple[Array, Array]:
-        once = not self.lexicon.count_repeats
-        return add_up(*rows, weights, flags=self.weighted, once=once, normalize=normalize)
+    def _counted(self, rows: Rows) -> tuple[Rows, Array]:
+        """Return how much each entry counts, and any scale of each document."""
+        lexicon, scales = self.lexicon, NO_VALUES
+        if not lexicon.count_repeats:
+            rows, masses = self._once(rows, lexicon.passage_length)
+        elif lexicon.normalize:
+            masses = self._sum_per_row(rows, self.weighted)
+        if lexicon.normalize:
+            scales = _sums.length_scales(masses)
+        if self._marks is not None:
+            is_word = self.weighted[: self.n_columns].copy()
+            is_word[self._marks] = 0
+            matched = self._sum_per_row(rows, is_word) > 0
+            scales = matched * (scales if len(scales) else 1.0)
+        return rows, scales
+
+    def _once(self, rows: Rows, passage_length: float | None) -> tuple[Rows, Array]:
+        lengths = rows.lengths
+        if lengths is None or self.lexicon.length_in_terms:
+            listed = np.arange(self.n_columns) < len(self.lexicon)
+            lengths = self._sum_per_row(rows, listed)
+        rates = _sums.passage_rates(lengths, passage_length)
+        return _sums.count_once(rows, rates, self.weighted, self._repeats)
+
+    @staticmethod
+    def _sum_per_row(rows: Rows, per_column: Array) -> Array:
+        amounts = per_column[rows.columns] * (rows.values if len(rows.values) else 1.0)
+        documents = np.arange(len(rows.bounds) - 1).repeat(np.diff(rows.bounds))
+        return np.bincount(documents, amounts, len(rows.bounds) - 1)
+
+    def _plain_sums(self, rows: Rows, lanes: Array, zeros: Array) -> Array:
+        """Return sums with no bias, and no regard for length."""
+        counted = rows if self.lexicon.count_repeats else self._once(rows, None)[0]
+        return _sums.add_up(counted, lanes, zeros)
 
     def _neutral_feature(self, rows: Rows, kind: str) -> Array:
         neutral = self.lexicon.neutral
@@ -120,29 +159,26 @@ class Spotter:
                 "include_neutral needs a UMM lexicon; this one has no neutral column."
             )
         if kind == "max":
-            return largest(rows.columns, rows.bounds, neutral.reshape(-1, 1))
+            return _sums.largest(rows, neutral[:, None])
         if kind == "count":
             neutral = (neutral > self.weights.max(axis=1)).astype(float)
-        return self._add_up(rows, neutral.reshape(-1, 1))[0]
+        return self._plain_sums(rows, _sums.in_lanes(neutral[:, None]), np.zeros(1))
 
     def _dominant_emotions(self) -> Array:
-        """Return a 1 for each term's dominant emotion."""
+        """Return lanes with a 1 for each term's dominant emotion."""
         if len(self._dominant) != self.n_columns:
-            weights = self.weights[: self.n_columns]
-            self._dominant = np.eye(weights.shape[1])[weights.argmax(axis=1)]
-            self._dominant[weights.max(axis=1) <= 0] = 0
+            self._dominant = np.eye(self._lanes.shape[1])[self.weights.argmax(axis=1)]
+            self._dominant[self.weights.max(axis=1) <= 0] = 0
         return self._dominant
 
     def _weigh_new_words(self) -> None:
         """Back off on the words that were first met since the last call."""
-        vocabulary = self.analyzer.vocabulary
-        known, size = self.n_columns, vocabulary.size
+        index = self.analyzer.vocabulary
+        known, size = self.n_columns, index.size
         if size <= known or self._backoff is None:
             return
-        keys = vocabulary.keys[known:size]
-        weights = self._backoff.weigh(vocabulary.words.take(keys >> 2), keys & 1)
-        self.weights = grown(self.weights, size)
+        lanes = self._backoff.weigh(*index.words_of(np.arange(known, size)))
+        self._lanes, self._repeats = grown(self._lanes, size), grown(self._repeats, size)
         self.weighted = grown(self.weighted, size)
-        self.weights[known:size] = weights
-        self.weighted[known:size] = c.weighted_rows(weights)
+        self._lanes[known:size], self.weighted[known:size] = lanes, _sums.has_weight(lanes)
         self.n_columns = size

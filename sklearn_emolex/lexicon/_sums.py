@@ -1,36 +1,78 @@
 """The one scoring routine."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from sklearn_emolex import _compiled as c
+from sklearn_emolex._kernels import sums
 from sklearn_emolex._types import Array
 
 NO_VALUES = np.zeros(0)
-_NO_FLAGS = np.zeros(0, np.uint8)
 
 
-def add_up(
-    columns: Array,
-    values: Array,
-    bounds: Array,
-    weights: Array,
-    *,
-    flags: Array = _NO_FLAGS,
-    once: bool = False,
-    normalize: bool = False,
-) -> tuple[Array, Array]:
-    """Return the scores of sparse rows, and the factor that each entry got."""
-    scores, factors = np.empty((len(bounds) - 1, weights.shape[1])), np.empty(len(columns))
-    if weights.flags.writeable:  # numba would compile the loop a second time for these
-        weights = weights.view()
-        weights.flags.writeable = False
-    c.accumulate(columns, values, bounds, weights, flags, once, normalize, scores, factors)
-    return scores, factors
+class Rows(NamedTuple):
+    """Documents as the rows of a sparse matrix.
+
+    Text has no ``values``: each entry is one occurrence, and a column may repeat in a row.
+    """
+
+    columns: Array
+    values: Array
+    bounds: Array
+    lengths: Array | None = None  # in tokens, if known
 
 
-def largest(columns: Array, bounds: Array, weights: Array) -> Array:
-    """Return the largest weight in each sparse row, or 0 in an empty one."""
-    scores = np.zeros((len(bounds) - 1, weights.shape[1]))
-    rows = np.flatnonzero(np.diff(bounds))
-    scores[rows] = np.maximum.reduceat(weights[columns], bounds[rows], axis=0)
+def in_lanes(weights: Array, n_rows: int = 0) -> Array:
+    """Copy weights for the summing loop, adding zeros to the columns and to ``n_rows``."""
+    width = -(-weights.shape[1] // sums.LANES) * sums.LANES
+    lanes = np.zeros((max(n_rows, len(weights)), width), weights.dtype)
+    lanes[: len(weights), : weights.shape[1]] = weights
+    return lanes
+
+
+def has_weight(lanes: Array) -> Array:
+    """Return 1 for each row of lanes that is not all zeros."""
+    eights = (lanes != 0).view(np.uint64)  # NumPy is slow over short rows
+    return np.asarray(eights.any(axis=1)).view(np.uint8)
+
+
+def passage_rates(lengths: Array, passage_length: float | None) -> Array:
+    """Return the part of each document that one passage makes up."""
+    if passage_length is None:
+        return np.ones(len(lengths))
+    return np.asarray(passage_length / np.maximum(lengths, passage_length))
+
+
+def count_once(
+    rows: Rows, rates: Array, weighted: Array, repeats: Array
+) -> tuple[Rows, Array]:
+    """Count each term once in a passage. Also return each row's sum over weighted terms.
+
+    In a longer document, a term counts by its occurrences per passage, up to 1.
+    ``repeats`` is scratch space: a zero for each column.
+    """
+    factors, masses = np.empty(len(rows.columns)), np.empty(len(rates))
+    sums.count_once(*rows[:3], rates, weighted, repeats, factors, masses)
+    return Rows(rows.columns, factors, rows.bounds), masses
+
+
+def length_scales(masses: Array) -> Array:
+    """Return what a normalised lexicon multiplies each document's sum by."""
+    return np.asarray(1 / np.sqrt(np.maximum(masses, 1)))
+
+
+def add_up(rows: Rows, lanes: Array, bias: Array, scales: Array = NO_VALUES) -> Array:
+    """Return each row's sum of weights, times its scale, plus ``bias``."""
+    found = np.empty((len(rows.bounds) - 1, lanes.shape[1]))
+    sums.add_rows(*rows[:3], lanes, found)
+    scores = np.empty((len(found), len(bias)))
+    sums.finish_scores(found, scales, bias, scores)
+    return scores
+
+
+def largest(rows: Rows, weights: Array) -> Array:
+    """Return the largest weight in each row, or 0 in an empty one."""
+    scores = np.zeros((len(rows.bounds) - 1, weights.shape[1]))
+    filled = np.flatnonzero(np.diff(rows.bounds))
+    scores[filled] = np.maximum.reduceat(weights[rows.columns], rows.bounds[filled], axis=0)
     return scores

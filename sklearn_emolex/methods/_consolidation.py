@@ -10,7 +10,7 @@ from sklearn_emolex.lexicon._editing import take
 from sklearn_emolex.lexicon._entries import merge_rows, normal_forms
 from sklearn_emolex.lexicon._lexicon import Lexicon
 from sklearn_emolex.text._settings import TextSettings
-from sklearn_emolex.text._vocabulary import contains
+from sklearn_emolex.text._terms import contains
 
 
 def shared_settings(every: Sequence[TextSettings]) -> TextSettings:

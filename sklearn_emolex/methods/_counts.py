@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from sklearn_emolex import _compiled as c
+from sklearn_emolex._kernels import counts as c
 from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon._entries import merge_rows
 from sklearn_emolex.lexicon._sums import NO_VALUES
@@ -110,7 +110,9 @@ class Counts:
         """Count the rows of a matrix."""
         self = cls(targets.summary(), extra, corpus.vocabulary, corpus.settings)
         self.table = grown(self.table, corpus.matrix.shape[1])
-        c.tally(*sparse_rows(corpus.matrix), 0, *_arguments(targets, extra), self.table)
+        c.count_terms(
+            *sparse_rows(corpus.matrix), 0, *_arguments(targets, extra), self.table
+        )
         return self
 
     @classmethod
@@ -128,7 +130,8 @@ class Counts:
         for batch in analyzer.batches(documents, advance=advance):
             self.table = grown(self.table, analyzer.vocabulary.size)
             rows = batch.columns, NO_VALUES, batch.bounds
-            c.tally(*rows, batch.start, *arguments, self.table)
+            c.count_terms(*rows, batch.start, *arguments, self.table)
+        self.vocabulary = analyzer.learned_vocabulary()
         return self
 
     def __len__(self) -> int:

@@ -27,7 +27,7 @@ from sklearn_emolex.methods._reading_targets import read_training_targets, split
 from sklearn_emolex.methods._targets import INDICATORS, RATINGS
 from sklearn_emolex.metrics import mrr_scorer
 from sklearn_emolex.text._corpus import Corpus
-from sklearn_emolex.text._documents import Documents, as_documents, pack_documents
+from sklearn_emolex.text._documents import Documents, as_documents, holds_tokens
 
 BASELINES = ("svm", "random_forest", "naive_bayes")
 
@@ -93,9 +93,8 @@ def compare(
     pandas = require("pandas", "pandas")
     preparation = None  # what the baselines do before they count; None for a matrix
     if (documents := as_documents(X)) is not None:
-        X = documents
-        # This also names a missing text before any baseline trips on it.
-        preparation = _join if pack_documents(X, 0, len(X))[1] else list
+        X = list(documents)
+        preparation = _join if holds_tokens(X) else list
     targets = read_training_targets(y, len(X) if documents is not None else np.shape(X)[0])
     y = splittable(y, targets)
     if isinstance(estimators, Mapping):

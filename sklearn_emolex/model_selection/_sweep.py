@@ -17,7 +17,7 @@ from sklearn_emolex.estimators._counting import CountingLearner, as_weights
 from sklearn_emolex.estimators._estimator import default_score
 from sklearn_emolex.lexicon._decision import Decider, share_for
 from sklearn_emolex.lexicon._ranking import evidence, selected
-from sklearn_emolex.lexicon._sums import add_up
+from sklearn_emolex.lexicon._sums import Rows, add_up, in_lanes
 from sklearn_emolex.methods._counts import TermCounts
 from sklearn_emolex.methods._folds import folds
 from sklearn_emolex.methods._measures import macro_f1
@@ -129,7 +129,10 @@ def _score_fold(
     test: Corpus,
 ) -> Iterator[tuple[int, Decider, Array]]:
     """Yield each candidate's number, decision rule and held-out scores."""
-    rows = sparse_rows(move_columns(test.matrix, counts.positions, len(counts.terms)))
+    matrix = move_columns(test.matrix, counts.positions, len(counts.terms))
+    if not candidates[0].count_repeats:
+        matrix = matrix.sign()
+    rows, no_bias = Rows(*sparse_rows(matrix)), np.zeros(len(counts.emotions))
     groups: dict[str, list[int]] = {}  # candidates that differ only in selection
     for i, params in enumerate(grid):
         rest = {k: np.asarray(v).tolist() for k, v in params.items() if k not in _SELECTION}
@@ -139,11 +142,10 @@ def _score_fold(
         learner = candidates[members[0]]
         weights = as_weights(learner.weigh(counts), counts).values
         strengths = evidence(weights, counts.by_emotion, learner.count_power)
-        flags = np.zeros(len(weights), np.uint8)
         for i in members:
             top_n, cutoff = candidates[i].top_n, candidates[i].cutoff
             kept = selected(weights, strengths, counts.emotions, top_n, cutoff)
-            found, _ = add_up(*rows, kept, flags=flags, once=not learner.count_repeats)
+            found = add_up(rows, in_lanes(kept), no_bias)
             yield i, Decider(replace(decision, share=share_for(kept))), found
 
 

@@ -1,83 +1,67 @@
-"""Running the compiled loops over documents, a batch at a time."""
+"""From documents to the columns of their terms, a batch at a time."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from sklearn_emolex import _compiled as c
+from sklearn_emolex._kernels import layout, terms
 from sklearn_emolex._types import Array
 from sklearn_emolex._work import silent
-from sklearn_emolex.text._characters import FACES, NO_FACES, text_classes, token_classes
-from sklearn_emolex.text._documents import Documents, pack_documents
+from sklearn_emolex.text._documents import Documents, total_length
 from sklearn_emolex.text._settings import TextSettings
-from sklearn_emolex.text._tables import PhraseTable, encode, grown, pack, scan, unpack
+from sklearn_emolex.text._tokenizer import Tokenizer, Tokens, without_skipped
 from sklearn_emolex.text._vocabulary import Vocabulary
-from sklearn_emolex.text._words import WordCoder
 
-_BATCH_BYTES = 1 << 18  # small enough for the loops' arrays to stay in cache
-_MAX_BYTES = 1 << 30
-
-
-def _length(documents: Documents) -> int:
-    try:
-        return sum(map(len, documents))
-    except TypeError:  # packing them will name the bad row
-        return 0
-
-
-class Tokens(NamedTuple):
-    """The tokens of a batch of documents."""
-
-    data: Array  # the documents as UTF-8
-    spans: Array  # each token's bytes
-    bounds: Array  # each document's tokens
-    units: Array  # each token's word and roles
+# Larger batches spend less time in Python, and push the loops' arrays out of the cache.
+_BATCH_BYTES = 1 << 18
+_FIRST_BATCH = 64  # documents
+_NO_PAIRS = np.zeros(0, np.int32)
 
 
 class Batch(NamedTuple):
-    """The terms found in documents ``start`` to ``stop``."""
+    """The terms found in documents ``start`` to ``stop``, with an entry per occurrence."""
 
     start: int
     stop: int
-    columns: Array  # one entry per occurrence
+    columns: Array  # each entry's term
     bounds: Array  # each document's entries
-    extents: Array  # each entry's first token, and its last
+    starts: Array  # each token's first entry
+    lasts: Array  # each entry's last token
     tokens: Tokens
+
+    def firsts(self) -> Array:
+        """Return each entry's first token."""
+        return np.arange(len(self.starts) - 1).repeat(np.diff(self.starts))
 
     def character_spans(self, entries: Array) -> tuple[Array, Array]:
         """Return where entries start and end, in characters of their own documents."""
-        data, spans, _, units = self.tokens
-        characters = np.append(0, np.cumsum(data & 0xC0 != 0x80))
-        # A concept reaches to the last word of the phrase that it replaced.
-        own = np.append(np.flatnonzero(units & c.ABSORBED == 0), len(units))
-        last = own[np.searchsorted(own, self.extents[1, entries], side="right")] - 1
-        rows = np.searchsorted(self.bounds, entries, side="right") - 1
-        origins = characters[np.append(0, np.flatnonzero(data == 0) + 1)[rows]]
-        starts = characters[spans[self.extents[0, entries], 0]]
-        return starts - origins, characters[spans[last, 1]] - origins
+        return self.tokens.character_spans(self.firsts()[entries], self.lasts[entries])
+
+    def lengths(self) -> Array:
+        """Return each document's number of tokens."""
+        return np.asarray(self.tokens.bounds[1:] - self.tokens.bounds[:-1])
 
 
 class Analyzer:
     """Finds the terms of documents, as columns of a vocabulary.
 
-    With no ``vocabulary`` it learns one. A given one gains only what ``add`` allows.
+    With no ``vocabulary`` it learns one. A given one gains no phrase, and gains words
+    only with ``add_words``.
     """
 
     def __init__(
-        self, settings: TextSettings, vocabulary: Vocabulary | None = None, add: int = 0
+        self,
+        settings: TextSettings,
+        vocabulary: Vocabulary | None = None,
+        *,
+        add_words: bool = False,
     ) -> None:
-        self._uses = None
-        if vocabulary is None:
-            vocabulary = Vocabulary()
-            add = c.ADD_WORDS | c.ADD_GLUED_PAIRS | c.ADD_PAIRS * bool(settings.n_bigrams)
-            self._uses = np.zeros(0, np.int64) if settings.stemmer else None
-        self.vocabulary, self.add = vocabulary, add
-        self.coder = WordCoder(settings, vocabulary.words)
-        self._language = settings.language
-        self._concepts, self._meanings = PhraseTable(), np.zeros(0, np.int64)
-        if settings.concepts:
-            self._load_concepts(settings.concepts)
+        self._settings, self._learns = settings, vocabulary is None
+        self.vocabulary = Vocabulary() if vocabulary is None else vocabulary
+        self.add_words = add_words or self._learns
+        count_uses = self._learns and settings.stemmer is not None
+        self.tokenizer = Tokenizer(settings, self.vocabulary.words, count_uses=count_uses)
 
     def batches(
         self,
@@ -87,95 +71,66 @@ class Analyzer:
         advance: Callable[[int], object] = silent,
     ) -> Iterator[Batch]:
         """Yield the terms of ``documents[start:stop]``, and report to ``advance``."""
-        end, size = len(documents) if stop is None else stop, 64
+        end, size = len(documents) if stop is None else stop, _FIRST_BATCH
         while start < end:
-            stop = min(start + size, end)
-            # The size is a guess from the last batch, which a long document can upset.
-            while stop - start > 1 and _length(documents[start:stop]) > 64 * _BATCH_BYTES:
-                size = (stop - start) // 2
-                stop = start + size
-            tokens, tokenised = self.tokenize(documents, start, stop)
-            yield self._emit(start, stop, tokens, tokenised)
+            size = min(size, end - start)
+            # The size is a guess from the last batch, which long documents can upset.
+            while (
+                size > 1
+                and total_length(documents, start, start + size) > 64 * _BATCH_BYTES
+            ):
+                size //= 2
+            tokens = self.tokenizer.tokenize(documents, start, start + size)
+            yield self._find_terms(start, start + size, tokens)
+            advance(size)
+            start += size
             size = min(4 * size, 1 + size * _BATCH_BYTES // len(tokens.data))
-            advance(stop - start)
-            start = stop
-        if self._uses is not None:
-            self.vocabulary.spellings = self.coder.count_words(self._uses)
 
-    def tokenize(self, documents: Documents, start: int, stop: int) -> tuple[Tokens, bool]:
-        """Return some documents' tokens, and whether they came as lists of tokens."""
-        packed, tokenised = pack_documents(documents, start, stop)
-        if len(packed) > _MAX_BYTES or len(data := encode(packed)) > _MAX_BYTES:
-            raise ValueError(f"Row {start} holds over 1 GiB of text. Split it up.")
-        rules = (token_classes(), NO_FACES) if tokenised else (
-            text_classes(self._language), FACES
-        )  # fmt: skip
-        spans, bounds = scan(data, stop - start, *rules)
-        if not len(bounds):  # some document holds a NUL of its own
-            parts = (pack_documents(documents, i, i + 1)[0] for i in range(start, stop))
-            data = encode(pack([part[:-1].replace("\0", "\x1f") for part in parts]))
-            spans, bounds = scan(data, stop - start, *rules)
-        numbers = self.coder.number(data, spans)
-        if self._uses is not None:
-            self._uses = grown(self._uses, self.coder.spellings.size)
-            np.add.at(self._uses, numbers, 1)
-        table = self._concepts
-        units = c.mark(
-            numbers, bounds, self.coder.codes, table.slots, table.seed, self._meanings
-        )
-        return Tokens(data, spans, bounds, units), tokenised
-
-    def _emit(self, start: int, stop: int, tokens: Tokens, tokenised: bool) -> Batch:
-        vocabulary, units, add = self.vocabulary, tokens.units, self.add
-        longest, phrases = vocabulary.longest, vocabulary.phrases
-        if add & c.ADD_GLUED_PAIRS:
-            if tokenised or not np.bitwise_or.reduce(units) & c.GLUED:
-                add &= ~c.ADD_GLUED_PAIRS
-            longest = 1 if add == c.ADD_WORDS else 2
-        vocabulary.reserve(
-            len(units) * longest if add else 0,
-            phrases=len(units) if add > c.ADD_WORDS else 0,
-        )
-        found = np.empty((3, len(units) * longest + 1), np.int32)
-        pairs, bounds = np.empty((2, len(units)), np.int32), tokens.bounds.copy()
-        if longest > 1:
-            phrases.size = c.pair_up(
-                units, phrases.slots, phrases.seed, phrases.size, add, pairs
+    def learned_vocabulary(self) -> Vocabulary:
+        """Return the vocabulary, with the words behind its stems."""
+        if self.tokenizer.uses is not None:
+            self.vocabulary.spellings = self.tokenizer.coder.count_words(
+                self.tokenizer.uses
             )
-        c.emit(units, pairs, phrases.slots, phrases.seed, longest, found, bounds)
-        vocabulary.size = c.assign(
-            found, bounds, add, vocabulary.columns, vocabulary.keys, vocabulary.size
-        )
-        size = bounds.item(-1)
-        return Batch(start, stop, found[0, :size], bounds, found[1:, :size], tokens)
+        return self.vocabulary
 
-    def _load_concepts(self, concepts: tuple[tuple[str, str], ...]) -> None:
-        # A representative stands for itself too, so that it is one word in any text.
-        phrases = [name for _, name in concepts] + [phrase for phrase, _ in concepts]
-        tokens, _ = self.tokenize(phrases, 0, len(phrases))
-        if self._uses is not None:
-            self._uses[:] = 0
-        for i in np.flatnonzero(np.diff(tokens.bounds) == 0):
-            raise ValueError(f"The concept entry {phrases[i]!r} holds no word.")
-        words = tokens.units >> c.ROLE_BITS
-        names = self.spell(tokens.units, tokens.bounds[: len(concepts) + 1])
-        if "" in names:  # a link or a user's name
-            raise ValueError(f"The concept {phrases[names.index('')]!r} holds no word.")
-        numbers = self.vocabulary.words.number(pack(names)).astype(np.int64)
-        roles = [c.BREAKS * (" " in name) for name in names]
-        meanings = (numbers << c.ROLE_BITS | roles) + 1
-        nodes = self._concepts.add(words, tokens.bounds)
-        self._meanings = np.zeros(
-            2 * max(int(words.max()), self._concepts.size) + 2, np.int64
-        )
-        self._meanings[nodes] = np.tile(meanings, 2)
+    def _find_terms(self, start: int, stop: int, tokens: Tokens) -> Batch:
+        vocabulary, coder = self.vocabulary, self.tokenizer.coder
+        if coder.skips or self._settings.concepts:
+            tokens = without_skipped(tokens)
+        codes, phrases = tokens.codes, vocabulary.phrases
+        longest, needed = vocabulary.longest, 0
+        if self._learns and not self._settings.n_bigrams:
+            # In a script without spaces, each pair of neighbours is a term.
+            longest, needed = 2 if coder.glued else 1, layout.GLUED
+        pairs = _NO_PAIRS
+        if longest > 1:
+            pairs = phrases.number_neighbours(codes, add=self._learns, needed=needed)
+        vocabulary.catch_up()
+        if self.add_words:
+            vocabulary.add_columns(codes, pairs if self._learns else _NO_PAIRS)
 
-    def spell(self, units: Array, bounds: Array) -> list[str]:
-        """Join the words of each run of tokens, as a term spells them."""
-        words = unpack(self.vocabulary.words.take(units >> c.ROLE_BITS))
-        glued = np.append(False, units[1:] & units[:-1] & c.GLUED > 0)[
-            : len(units)
-        ].tolist()
-        parts = [w if tight else " " + w for w, tight in zip(words, glued, strict=True)]
-        runs = zip(bounds[:-1].tolist(), bounds[1:].tolist(), strict=True)
-        return ["".join(parts[start:stop]).strip() for start, stop in runs]
+        found, lasts = np.empty((2, len(codes) * longest + 1), np.int32)
+        starts = np.empty(len(codes) + 1, np.int32)
+        table = phrases.slots, phrases.keys, phrases.seed, vocabulary.columns
+        terms.list_terms(codes, pairs, longest, *table, found, lasts, starts)
+        size, bounds = starts.item(-1), starts[tokens.bounds].astype(np.int64)
+        batch = Batch(start, stop, found[:size], bounds, starts, lasts[:size], tokens)
+        return (
+            _longest_alone(batch) if self._settings.longest_match and coder.glued else batch
+        )
+
+
+def _longest_alone(batch: Batch) -> Batch:
+    """In a script without spaces, drop the entries that lie within a longer one."""
+    firsts, lasts = batch.firsts(), batch.lasts
+    reach = np.full(len(batch.starts), -1)  # how far entries from the token before go
+    np.maximum.at(reach, firsts + 1, lasts)
+    within = (lasts < reach[firsts + 1]) | (lasts <= np.maximum.accumulate(reach)[firsts])
+    kept = np.flatnonzero(~within | (batch.tokens.codes[firsts] & layout.GLUED == 0))
+    return batch._replace(
+        columns=batch.columns[kept],
+        bounds=kept.searchsorted(batch.bounds),
+        starts=kept.searchsorted(batch.starts).astype(np.int32),
+        lasts=lasts[kept],
+    )

@@ -15,15 +15,24 @@ from sklearn_emolex.text._tables import scramble
 from sklearn_emolex.text._vocabulary import Selection, Vocabulary
 
 
-def stack(batches: Iterable[Batch], vocabulary: Vocabulary) -> sparse.csr_matrix:
-    """Join batches into a matrix with one entry per occurrence."""
-    columns, lengths = [np.zeros(0, np.int32)], [np.zeros(1, np.int64)]
+def stack(
+    batches: Iterable[Batch], vocabulary: Vocabulary
+) -> tuple[sparse.csr_matrix, Array]:
+    """Join batches into a matrix of counts, and return the documents' lengths too."""
+    parts, lengths = [], [np.zeros(0, np.int32)]
     for batch in batches:
-        columns.append(batch.columns.copy())  # frees the rest of the batch
-        lengths.append(np.diff(batch.bounds))
-    indices, indptr = np.concatenate(columns), np.concatenate(lengths).cumsum()
-    entries = np.ones(len(indices), np.int32), indices, indptr
-    return sparse.csr_matrix(entries, shape=(len(indptr) - 1, vocabulary.size))
+        entries = np.ones(len(batch.columns), np.int32), batch.columns, batch.bounds
+        part = sparse.csr_matrix(
+            entries, (batch.stop - batch.start, vocabulary.size), copy=True
+        )
+        part.sum_duplicates()
+        parts.append(part)
+        lengths.append(batch.lengths().astype(np.int32))
+    for part in parts:
+        part.resize(part.shape[0], vocabulary.size)
+    empty = sparse.csr_matrix((0, vocabulary.size), dtype=np.int32)
+    matrix = parts[0] if len(parts) == 1 else sparse.vstack([empty, *parts], "csr")
+    return matrix, np.concatenate(lengths)
 
 
 def sparse_rows(matrix: sparse.csr_matrix) -> tuple[Array, Array, Array]:
@@ -54,12 +63,13 @@ def move_columns(
 class Corpus:
     """Counts of every candidate term, so that folds need not read the text again.
 
-    A user's own matrix has no vocabulary and no settings.
+    A user's own matrix has no vocabulary, settings or lengths.
     """
 
     matrix: sparse.csr_matrix
     vocabulary: Vocabulary | None = None
     settings: TextSettings | None = None
+    lengths: Array | None = None  # in tokens
 
     @classmethod
     def read(
@@ -81,15 +91,15 @@ class Corpus:
         """Count the terms of documents that come a chunk at a time."""
         analyzer = Analyzer(settings)
         batches = (b for chunk in chunks for b in analyzer.batches(chunk, advance=advance))
-        matrix = stack(batches, analyzer.vocabulary)
-        matrix.sum_duplicates()
-        return cls(matrix, analyzer.vocabulary, settings)
+        matrix, lengths = stack(batches, analyzer.vocabulary)
+        return cls(matrix, analyzer.learned_vocabulary(), settings, lengths)
 
     def __len__(self) -> int:
         return int(self.matrix.shape[0])
 
     def __getitem__(self, rows: Array) -> "Corpus":
-        return replace(self, matrix=self.matrix[rows])
+        lengths = None if self.lengths is None else self.lengths[rows]
+        return replace(self, matrix=self.matrix[rows], lengths=lengths)
 
     def fingerprints(self) -> Array:
         """Return a number per document, which documents with the same words share.

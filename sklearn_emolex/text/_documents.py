@@ -1,6 +1,7 @@
 """Reading documents out of the containers that users hold them in."""
 
-from collections.abc import Mapping, Set
+import re
+from collections.abc import Mapping, Sequence, Set
 from numbers import Number
 from typing import Any
 
@@ -8,10 +9,13 @@ import numpy as np
 from scipy import sparse
 
 from sklearn_emolex._types import Array
-from sklearn_emolex.text._characters import TOKEN_SEPARATOR
-from sklearn_emolex.text._tables import pack
+from sklearn_emolex.text._arrow import ArrowTexts
+from sklearn_emolex.text._scanning import TOKEN_SEPARATOR
+from sklearn_emolex.text._tables import encode, pack
 
-Documents = list[Any]  # strings, or lists of tokens
+Documents = Sequence[Any]  # strings, or lists of tokens
+_SIGN_OF_TEXT = re.compile(r"\S\s|\w[.,!?…。，！？]")
+_MAX_BYTES = 1 << 30  # of one document
 _TOKEN_LISTS = (list, tuple, np.ndarray)
 
 
@@ -62,14 +66,15 @@ def as_documents(X: Any) -> Documents | None:
         return _only_column(X)
     if isinstance(X, np.ndarray) and X.dtype.kind in "biufc" and not np.isnan(X).any():
         return None  # scikit-learn explains how to reshape it
+    if (texts := ArrowTexts.of(X)) is not None:
+        return texts
     rows = to_list(X)
     filled = (row for row in rows if isinstance(row, _TOKEN_LISTS) and len(row))
     if rows and isinstance(rows[0], _TOKEN_LISTS):
         if isinstance(next(filled, [""])[0], Number | np.bool_):
             return None
-        cells = [row[0] for row in rows if isinstance(row, _TOKEN_LISTS) and len(row) == 1]
-        if len(cells) == len(rows) and any(" " in str(cell) for cell in cells):
-            return cells  # a column of texts, not one-token documents
+        if all(map(_is_wrapped_text, rows)):
+            return [row[0] for row in rows]
     return rows
 
 
@@ -82,6 +87,9 @@ def require_documents(X: Any) -> Documents:
 
 
 def _only_column(table: Any) -> Documents | None:
+    names = column_names(table)
+    if names and len(names) == 1 and (texts := ArrowTexts.of(table[names[0]])) is not None:
+        return texts
     values = to_array(table)
     if values.dtype.kind not in "OUST" or not any(
         isinstance(cell, (str, bytes, *_TOKEN_LISTS)) for cell in values.flat
@@ -96,22 +104,61 @@ def _only_column(table: Any) -> Documents | None:
     return to_list(values[:, 0])
 
 
-def pack_documents(documents: Documents, start: int, stop: int) -> tuple[str, bool]:
-    """Join some documents, and tell whether they are lists of tokens."""
-    tokenised = isinstance(documents[0], _TOKEN_LISTS)
-    batch = documents[start:stop]
+def holds_tokens(documents: Documents) -> bool:
+    """Tell whether documents are lists of tokens."""
+    return bool(len(documents)) and isinstance(documents[0], _TOKEN_LISTS)
+
+
+def token_rows(documents: Documents, start: int, stop: int) -> Array | None:
+    """Tell which documents the user has divided, if they are lists."""
+    if not holds_tokens(documents):
+        return None
+    return np.array([not _is_wrapped_text(row) for row in documents[start:stop]])
+
+
+def _is_wrapped_text(row: Any) -> bool:
+    """Tell whether a row is a text in a list, as a row of a one-column table is."""
+    lone = isinstance(row, _TOKEN_LISTS) and len(row) == 1 and isinstance(row[0], str)
+    return lone and _SIGN_OF_TEXT.search(row[0]) is not None
+
+
+def total_length(documents: Documents, start: int, stop: int) -> int:
+    """Return roughly how much text some documents hold."""
+    if isinstance(documents, ArrowTexts):
+        return documents.n_bytes(start, stop)
+    try:
+        return sum(map(len, documents[start:stop]))
+    except TypeError:  # encoding them will name the bad row
+        return 0
+
+
+def encode_documents(documents: Documents, start: int, stop: int, holds_nul: bool) -> Array:
+    """Return some documents as an encoded pack. Only one may be very long."""
+    if stop - start == 1 and total_length(documents, start, stop) > _MAX_BYTES:
+        raise _too_long(start)
+    if isinstance(documents, ArrowTexts) and not holds_nul:
+        return documents.encode(start, stop)
+    tokenised, batch = holds_tokens(documents), documents[start:stop]
     try:
         if tokenised:
-            batch = [join_tokens(tokens) for tokens in batch]
-        return pack(batch), tokenised
+            batch = [_join_tokens(tokens) for tokens in batch]
+        if holds_nul:
+            batch = [text.replace("\0", TOKEN_SEPARATOR) for text in batch]
+        data = encode(pack(batch))
     except TypeError:
         for row, document in enumerate(documents):
             _check_document(document, row, tokenised)
         raise
+    if len(data) > _MAX_BYTES:
+        raise _too_long(start)
+    return data
 
 
-def join_tokens(tokens: Any) -> str:
-    """Join a document's tokens as the scanner expects them."""
+def _too_long(row: int) -> ValueError:
+    return ValueError(f"Row {row} holds over 1 GiB of text. Split it up.")
+
+
+def _join_tokens(tokens: Any) -> str:
     if not isinstance(tokens, _TOKEN_LISTS):
         raise TypeError
     return TOKEN_SEPARATOR.join(tokens)

@@ -29,7 +29,7 @@ class Pool(Generic[_Worker]):
 
     def give(self, worker: _Worker, analyzer: Analyzer) -> None:
         """Keep a worker for the next call, unless its analyzer remembers too much."""
-        spellings = analyzer.coder.spellings
+        spellings = analyzer.tokenizer.coder.spellings
         if spellings.size <= _MAX_WORDS and len(spellings.store) <= _MAX_BYTES:
             self._idle.append(worker)
 

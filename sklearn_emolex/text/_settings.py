@@ -1,18 +1,22 @@
 """The settings that decide which terms a text holds."""
 
-import tomllib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, replace
-from functools import cache
-from importlib.resources import files
 from typing import cast
 
 from sklearn_emolex._extras import require
-from sklearn_emolex.text._characters import fold
+from sklearn_emolex.text._folding import fold, word_list
+from sklearn_emolex.text._languages import all_rules
 
 Stemmer = str | Callable[[str], str] | None
 STEMMERS = ("prefix", "snowball", "lemma")
 _PREFIX_LENGTH = 5  # shorter joins more forms of a word, and more unrelated words
+# Where a library knows a language under another code.
+_LIBRARY_CODES = {
+    ("lemma", "no"): "nb",
+    ("snowball", "nn"): "no",
+    ("stopwordsiso", "nn"): "no",
+}
 _PROBE_WORDS = ("unhappiness", "crying", "fears", "sevindiklerinde")
 
 
@@ -28,6 +32,8 @@ class TextSettings:
     concepts: tuple[tuple[str, str], ...] = ()
     n_bigrams: int | str = 0
     min_df: int = 1
+    longest_match: bool = False  # without spaces, a match hides those that lie within it
+    plain_words: bool = False  # text is divided as scikit-learn's vectorizers divide it
 
     def matching(self) -> dict[str, object]:
         """Return the settings that decide how a text matches a ready lexicon."""
@@ -50,28 +56,24 @@ class TextSettings:
         return different
 
 
-@cache
-def _languages() -> dict[str, dict[str, str]]:
-    return tomllib.loads((files(__package__) / "data/languages.toml").read_text("utf-8"))
-
-
-def word_list(language: str | None, name: str) -> list[str]:
-    """Return one of a language's lists; it is empty where we have no rules."""
-    return fold(_languages().get(language or "", {}).get(name, ""), language).split()
+def _library_code(library: str, language: str | None) -> str:
+    return _LIBRARY_CODES.get((library, str(language)), str(language))
 
 
 def default_stop_words(language: str | None) -> set[str]:
     """Return the language's stop words, less negators and emotion words."""
     stopwordsiso = require("stopwordsiso", "text")
-    if not word_list(language, "conjunctions") or not stopwordsiso.has_lang(language):
+    code = _library_code("stopwordsiso", language)
+    if not word_list(language, "conjunctions") or not stopwordsiso.has_lang(code):
         # Without knowing the negators, we would delete them.
-        known = sorted(code for code in _languages() if stopwordsiso.has_lang(code))
+        known = [code for code, own in all_rules().items() if "conjunctions" in own]
+        known = sorted(filter(stopwordsiso.has_lang, known))
         raise ValueError(
             f'stop_words="auto" has no list for language={language!r}, only for '
             f"{', '.join(known)}. Pass a list of your own."
         )
     damaged = set("".join(word_list(language, "misencoded")))
-    words = {fold(word, language) for word in stopwordsiso.stopwords(language)}
+    words = {fold(word, language) for word in stopwordsiso.stopwords(code)}
     words.update(word_list(language, "stop_words"))
     for name in ("negators_before", "negators_after", "feeling_words"):
         words.difference_update(word_list(language, name))
@@ -86,11 +88,13 @@ def build_stemmer(stemmer: Stemmer, language: str | None) -> Callable[[str], str
         return lambda word: word[:_PREFIX_LENGTH]
     try:
         if stemmer == "snowball":
-            snowball = require("Stemmer", "text").Stemmer(str(language), 0)
+            snowball = require("Stemmer", "text").Stemmer(
+                _library_code(stemmer, language), 0
+            )
             return cast("Callable[[str], str]", snowball.stemWord)
         lemmatize = require("simplemma", "text").lemmatize
-        lemmatize("a", str(language))
-        return lambda word: str(lemmatize(word, language))
+        lemmatize("a", code := _library_code(stemmer, language))
+        return lambda word: str(lemmatize(word, code))
     except (KeyError, ValueError) as error:
         raise ValueError(
             f"stemmer={stemmer!r} does not support language={language!r}. "

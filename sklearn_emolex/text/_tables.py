@@ -8,11 +8,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sklearn_emolex import _compiled as c
+from sklearn_emolex._kernels import hashing, layout
 from sklearn_emolex._types import Array
 
-_PADDING = bytes(c.PADDING)
-_STEP = 1 << 17  # strings at a time, since a table must make room as if all were new
+_PADDING = bytes(layout.PADDING)
+_SLOTS_PER_KEY = 4  # at least; more make for fewer collisions, and more cache misses
 
 
 def pack(strings: Sequence[str]) -> str:
@@ -27,29 +27,30 @@ def unpack(packed: str) -> list[str]:
     return strings
 
 
+def padded(data: bytes | memoryview) -> Array:
+    """Return the UTF-8 of a pack as the loops take it."""
+    return np.frombuffer(b"".join([data, _PADDING]), np.uint8)
+
+
 def encode(packed: str) -> Array:
     """Return a pack as padded UTF-8."""
-    data = packed.encode("utf-8", "surrogatepass") + _PADDING
-    return np.frombuffer(data, np.uint8)
+    return padded(packed.encode("utf-8", "surrogatepass"))
 
 
-def scan(data: Array, size: int, classes: Array, faces: Array) -> tuple[Array, Array]:
-    """Return the tokens' spans, and their bounds per document.
-
-    Both are empty if ``data`` holds more than ``size`` documents.
-    """
-    spans = np.empty((len(data), 2), np.int32)
-    bounds = np.zeros(size + 1, np.int64)
-    if c.scan(data, classes, faces, spans, bounds) > size:
-        return spans[:0], bounds[:0]
-    return spans[: bounds[size]], bounds
+def split(data: Array) -> Array:
+    """Return where each string of an encoded pack starts and ends."""
+    ends = (data[: -layout.PADDING] == 0).nonzero()[0]
+    spans = np.zeros((len(ends), 2), np.int32)
+    spans[1:, 0], spans[:, 1] = ends[:-1] + 1, ends
+    return spans
 
 
 def grown(array: Array, size: int) -> Array:
     """Return ``array`` with at least ``size`` rows; new ones are zero."""
     if size <= len(array):
         return array
-    larger = np.zeros((max(size, 2 * len(array)), *array.shape[1:]), array.dtype)
+    # Rows cost no memory until they are written, but each copy costs time.
+    larger = np.zeros((max(size, 3 * len(array)), *array.shape[1:]), array.dtype)
     larger[: len(array)] = array
     return larger
 
@@ -65,101 +66,124 @@ def scramble(numbers: Array) -> Array:
 class _Table:
     seed = 0x5851F42D4C957F2D
 
-    def __init__(self) -> None:
-        self.slots = np.zeros((8, 2), np.uint64)
+    def __init__(self, key_width: int) -> None:
+        self.slots = np.zeros(8, np.int32)
+        self.keys = np.full((1, key_width), hashing.NO_KEY, np.uint64)
         self.size = 0
 
-    def reserve(self, more: int) -> None:
-        """Make room for ``more`` keys. Half the slots stay empty, for short probes."""
-        needed = 2 * (self.size + more)
+    def _reserve(self, more: int) -> None:
+        self.keys = grown(self.keys, self.size + more + 1)
+        needed = _SLOTS_PER_KEY * (self.size + more)
         if needed > len(self.slots):
-            old, self.slots = self.slots, np.zeros((1 << needed.bit_length(), 2), "u8")
-            c.rehash(old, self.slots, self.seed)
-
-    def _heads(self) -> Array:
-        heads = np.empty(self.size + 1, np.uint64)  # empty slots all land on the first
-        heads[self.slots[:, 1].astype(np.uint32)] = self.slots[:, 0]
-        return heads[1:]
+            self.slots = np.zeros(1 << (3 * needed // 2).bit_length(), np.int32)
+            hashing.fill_slots(self.keys, self.size, self.seed, self.slots)
 
 
 class StringTable(_Table):
     """Numbers strings in the order in which they were first added."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.store = np.zeros(c.PADDING, np.uint8)
+        super().__init__(hashing.STRING_KEY_WIDTH)
+        self.store = np.zeros(0, np.uint8)
         self.offsets = np.zeros(1, np.int64)
 
-    def number_spans(
-        self, data: Array, spans: Array, *, add: bool = True, overlap: int = 1
-    ) -> Array:
-        """Return the number of each span of bytes, or -1 for one that is absent.
-
-        No byte may lie in more than ``overlap`` spans.
-        """
+    def number_spans(self, data: Array, spans: Array, *, add: bool = True) -> Array:
+        """Return the number of each span of bytes, or -1 for one that is absent."""
+        eights = layout.eights(data)
+        numbers, pending = np.empty(len(spans), np.int32), np.empty(len(spans), np.int32)
+        n, n_bytes = hashing.try_strings(
+            eights, spans, self.slots, self.keys, self.seed, add, numbers, pending
+        )
+        if not n:
+            return numbers
         if add:
-            self.offsets = grown(self.offsets, self.size + len(spans) + 1)
-            room = len(spans) + overlap * len(data)
-            self.store = grown(self.store, self.offsets.item(self.size) + room)
-        numbers = np.empty(len(spans), np.int32)
-        for start in range(0, len(spans), _STEP):
-            some = spans[start : start + _STEP]
-            self.reserve(len(some) * add)
-            self.size = c.intern(
-                data, some, self.slots, self.seed, self.store, self.offsets, self.size,
-                add, numbers[start:],
-            )  # fmt: skip
+            self._reserve(n)
+            self.offsets = grown(self.offsets, self.size + n + 1)
+            self.store = grown(self.store, self.offsets.item(self.size) + n_bytes + n)
+        table = self.slots, self.keys, self.seed, self.store, self.offsets, self.size
+        self.size = hashing.settle_strings(
+            data, eights, spans, pending[:n], *table, add, numbers
+        )
         return numbers
 
     def number(self, packed: str, *, add: bool = True) -> Array:
         """Return the number of each string in a pack, or -1 for one that is absent."""
         data = encode(packed)
-        return self.number_spans(data, c.split(data), add=add)
+        return self.number_spans(data, split(data), add=add)
 
     def packed(self, start: int = 0) -> str:
         """Return the strings from number ``start`` on."""
         stored = self.store[self.offsets[start] : self.offsets[self.size]]
         return stored.tobytes().decode("utf-8", "surrogatepass")
 
+    def lengths(self, start: int = 0) -> Array:
+        """Return the number of bytes in each string from number ``start`` on."""
+        offsets = self.offsets[start : self.size + 1]
+        return np.asarray(offsets[1:] - offsets[:-1] - 1)
+
     def take(self, numbers: Array) -> str:
         """Return the strings with these numbers."""
-        taken = c.gather(self.store, self.offsets, numbers.astype(np.int64))
-        return taken.tobytes().decode("utf-8", "surrogatepass")
+        numbers = numbers.astype(np.int64)
+        size = (self.offsets[numbers + 1] - self.offsets[numbers]).sum()
+        joined = np.empty(size, np.uint8)
+        hashing.gather_strings(self.store, self.offsets, numbers, joined)
+        return joined.tobytes().decode("utf-8", "surrogatepass")
 
     def hashes(self) -> Array:
         """Return a hash of each string, which does not depend on the table."""
-        offsets = self.offsets[: self.size + 1]
-        places = np.arange(offsets[-1]) - offsets[:-1].repeat(np.diff(offsets))
-        parts = scramble(256 * places + self.store[: offsets[-1]])
-        return scramble(np.add.reduceat(parts, offsets[:-1]) if self.size else parts)
+        a, b, c = self.keys[1 : self.size + 1].T
+        return scramble(a ^ scramble(b ^ scramble(c)))
 
     def sorted_numbers(self) -> Array:
         """Return the numbers in the order of their strings."""
-        # Eight bytes settle nearly all of the order, far quicker than Python would.
-        heads = self._heads().byteswap()
-        order = np.argsort(heads)
-        same = np.diff(heads[order]) == 0
-        tied = np.flatnonzero(np.append(same, False) | np.append(False, same))
+        # Sixteen bytes settle nearly all of the order, far quicker than Python would.
+        first, second = self.keys[1 : self.size + 1, :2].byteswap().T
+        order = np.argsort(first)
+        tied = _in_runs(first[order])
+        order[tied] = order[tied][np.lexsort((second[order[tied]], first[order[tied]]))]
+        tied = _in_runs(first[order], second[order])
         rest = unpack(self.take(order[tied]))
         order[tied] = order[tied][sorted(range(len(rest)), key=rest.__getitem__)]
         return order
 
 
+def _in_runs(*columns: Array) -> Array:
+    """Return the places at which a neighbour is equal in all ``columns``."""
+    same = np.logical_and.reduce([column[1:] == column[:-1] for column in columns])
+    return np.flatnonzero(np.append(same, False) | np.append(False, same))
+
+
 class PhraseTable(_Table):
     """Numbers phrases, each a node (a word or a shorter phrase) and one more word."""
 
+    def __init__(self) -> None:
+        super().__init__(hashing.PAIR_KEY_WIDTH)
+
     def extend(self, nodes: Array, words: Array, *, add: bool = True) -> Array:
         """Return the node of each node followed by its word, or -1 if it is absent."""
-        self.reserve(len(nodes) if add else 0)
-        numbers = np.empty(len(nodes), np.int32)
-        heads = (nodes.astype(np.int64) << 32 | words).view(np.uint64)
-        self.size = c.intern_pairs(heads, self.slots, self.seed, self.size, add, numbers)
-        return 2 * numbers.astype(np.int64) + 1
+        wanted = layout.pair_key(nodes, words).reshape(-1, 1)
+        numbers = np.empty(len(wanted), np.int32)
+        self._settle(wanted, np.arange(len(wanted), dtype=np.int32), add, numbers)
+        return np.asarray(layout.phrase_node(numbers))
+
+    def number_neighbours(self, codes: Array, *, add: bool, needed: int = 0) -> Array:
+        """Return the number of each token paired with the next, or -1.
+
+        Only tokens that both have the roles ``needed`` make a pair.
+        """
+        numbers, pending = np.empty(len(codes), np.int32), np.empty(len(codes), np.int32)
+        wanted = np.empty((len(codes), 1), np.uint64)
+        numbers[-1:] = -1
+        n = hashing.try_neighbours(
+            codes, needed, self.slots, self.keys, self.seed, add, wanted, numbers, pending
+        )
+        self._settle(wanted, pending[:n], add, numbers)
+        return numbers
 
     def add(self, words: Array, bounds: Array) -> Array:
         """Return the node of each run of words between ``bounds``; none is empty."""
         starts, lengths = bounds[:-1], np.diff(bounds)
-        nodes = 2 * words[starts].astype(np.int64)
+        nodes = np.array(layout.word_node(words[starts]))
         longer, length = np.flatnonzero(lengths > 1), 1
         while len(longer):
             nodes[longer] = self.extend(nodes[longer], words[starts[longer] + length])
@@ -169,5 +193,11 @@ class PhraseTable(_Table):
 
     def pairs(self) -> tuple[Array, Array]:
         """Return each phrase's two words, in a table of two-word phrases."""
-        heads = self._heads().view(np.int64)
-        return heads >> 33, heads & 0xFFFFFFFF
+        return layout.words_of_pairs(self.keys[1 : self.size + 1, 0])
+
+    def _settle(self, wanted: Array, pending: Array, add: bool, numbers: Array) -> None:
+        if add:
+            self._reserve(len(pending))
+        self.size = hashing.settle_pairs(
+            wanted, pending, self.slots, self.keys, self.seed, self.size, add, numbers
+        )

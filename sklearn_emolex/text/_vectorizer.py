@@ -14,9 +14,10 @@ from sklearn.utils.validation import check_is_fitted
 
 from sklearn_emolex._types import Array
 from sklearn_emolex.text._analyzer import Analyzer
-from sklearn_emolex.text._characters import fold
 from sklearn_emolex.text._corpus import Corpus, move_columns, stack
 from sklearn_emolex.text._documents import require_documents
+from sklearn_emolex.text._folding import fold
+from sklearn_emolex.text._languages import language_code
 from sklearn_emolex.text._pool import Pool
 from sklearn_emolex.text._settings import (
     STEMMERS,
@@ -24,7 +25,7 @@ from sklearn_emolex.text._settings import (
     TextSettings,
     default_stop_words,
 )
-from sklearn_emolex.text._vocabulary import Vocabulary
+from sklearn_emolex.text._vocabulary import TermIndex
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -103,12 +104,9 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
         if not hasattr(self, "terms_"):
             check_is_fitted(self)
         documents = require_documents(X)
-        analyzer = self._pool.take() or Analyzer(
-            self.settings_, Vocabulary.of_terms(self.terms_)
-        )
-        matrix = stack(analyzer.batches(documents), analyzer.vocabulary)
+        analyzer = self._pool.take() or Analyzer(self.settings_, TermIndex(self.terms_))
+        matrix, _ = stack(analyzer.batches(documents), analyzer.vocabulary)
         self._pool.give(analyzer, analyzer)
-        matrix.sum_duplicates()
         matrix.data = matrix.data.astype(np.int64)
         return matrix
 
@@ -147,14 +145,7 @@ def resolve(
             f"vectorizer must be a TermVectorizer; got {type(vectorizer).__name__}. Put "
             "any other vectorizer before the learner in a Pipeline."
         )
-    language, stemmer = vectorizer.language, vectorizer.stemmer
-    if language is not None and not (
-        isinstance(language, str) and len(language) == 2 and language.isalpha()
-    ):
-        raise ValueError(
-            f'language must be an ISO 639-1 code such as "en", or None; got {language!r}.'
-        )
-    language = language and language.lower()
+    language, stemmer = language_code(vectorizer.language), vectorizer.stemmer
     if not (stemmer is None or callable(stemmer) or stemmer in STEMMERS):
         raise ValueError(
             f"stemmer must be one of {STEMMERS}, a function or None; got {stemmer!r}."
@@ -190,15 +181,14 @@ def check_compatible(vectorizer: Any, settings: TextSettings) -> None:
 
 
 def foreign_settings(vectorizer: Any) -> TextSettings:
-    """Return the settings closest to those of one of scikit-learn's vectorizers."""
+    """Return the settings that follow one of scikit-learn's vectorizers."""
     if getattr(vectorizer, "analyzer", "word") in ("char", "char_wb"):
         raise ValueError(
             "A lexicon's terms are words, but this vectorizer counts characters."
         )
     stop_words = getattr(vectorizer, "get_stop_words", lambda: None)()
-    return TextSettings(
-        language=None, negation=False, stop_words=_stop_words(stop_words, None)
-    )
+    listed = tuple(sorted(word.lower() for word in stop_words or ()))
+    return TextSettings(language=None, negation=False, stop_words=listed, plain_words=True)
 
 
 def _stop_words(words: Any, language: str | None) -> tuple[str, ...]:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sklearn_emolex import _compiled as c
+from sklearn_emolex._kernels import layout, scan
+from sklearn_emolex._kernels.terms import add_columns
 from sklearn_emolex._types import Array
-from sklearn_emolex.text._characters import NO_FACES, term_classes, text_classes
+from sklearn_emolex.text._scanning import EMOTICONS, describe, separator_scanner
 from sklearn_emolex.text._settings import TextSettings
 from sklearn_emolex.text._tables import (
     PhraseTable,
@@ -16,26 +17,11 @@ from sklearn_emolex.text._tables import (
     encode,
     grown,
     pack,
-    scan,
+    split,
     unpack,
 )
-
-NEGATION_PREFIX = "not_"  # leads the name of a negated term
-
-
-def contains(terms: Sequence[str], parts: Sequence[str]) -> list[bool]:
-    """Tell for each term, negated or not, whether one of ``parts`` is among its words."""
-    wanted = set(map(_divide, parts))
-    lengths = set(map(len, wanted))
-    return [
-        any(words[i : i + n] in wanted for n in lengths for i in range(len(words)))
-        for words in (_divide(term.removeprefix(NEGATION_PREFIX)) for term in terms)
-    ]
-
-
-def _divide(term: str) -> tuple[str, ...]:
-    glued = text_classes(None)[ord(term[0] if term else " ")] == c.UNSPACED
-    return tuple(term.replace(" ", "") if glued else term.split(" "))
+from sklearn_emolex.text._terms import NEGATION_PREFIX, WILDCARD
+from sklearn_emolex.text._wildcards import Wildcards
 
 
 class Selection(NamedTuple):
@@ -55,91 +41,43 @@ class Vocabulary:
         self.words = StringTable()
         self.phrases = PhraseTable()
         self.longest = 2  # words in a phrase
-        self.columns = np.zeros(0, np.int32)  # a key's column, plus 1
+        self.columns = np.zeros(layout.KEYS_PER_NUMBER, np.int32)  # by key, plus 1
         self.keys = np.zeros(0, np.int64)  # a column's key
         self.size = 0
         self.spellings: Counter[tuple[str, str]] = Counter()  # uses of (stem, word)
-        self._terms: Sequence[str] = ()
-        self._waiting, self._checked = np.zeros(0, np.int64), 0
 
-    @classmethod
-    def of_terms(cls, terms: Sequence[str]) -> "Vocabulary":
-        """Make the vocabulary whose columns are these terms.
+    def catch_up(self) -> None:
+        """Make room for the keys of all the words and phrases that have numbers."""
+        numbers = max(self.words.size, self.phrases.size)
+        self.columns = grown(self.columns, layout.KEYS_PER_NUMBER * numbers)
 
-        A term matches word by word, character by character in a script without spaces,
-        and whole, since a user's own token or a concept can spell any term.
-        """
-        self = cls()
-        self._terms, self.size, self.longest = terms, len(terms), 1
-        data = encode(packed := pack(terms)).copy()
-        starts = c.split(data)[:, 0]
-        rows = np.arange(len(terms))
-        for k, byte in enumerate(NEGATION_PREFIX.encode()):
-            rows = rows[data[starts[rows] + k] == byte]
-        data[starts[rows, None] + np.arange(len(NEGATION_PREFIX))] = ord(" ")
-        data.flags.writeable = False
-        negated = np.zeros(len(terms), bool)
-        negated[rows] = True
-        spaced = self._place_parts(data, negated, divided=False) > 1
-        whole = negated.copy()
-        if not packed.isascii():
-            whole |= self._place_parts(data, negated, divided=True) != 1
-        self._place_whole(np.flatnonzero(whole & ~spaced))
-        # Phrases are most of a lexicon, and few texts hold a word with a space in it.
-        self._waiting, self._checked = np.flatnonzero(spaced), self.words.size
-        return self
+    def add_columns(self, codes: Array, pairs: Array) -> None:
+        """Give a column to each new word among some tokens, and to each new pair."""
+        self.keys = grown(self.keys, self.size + len(codes) + len(pairs))
+        self.size = add_columns(codes, pairs, self.columns, self.keys, self.size)
 
-    def _place_parts(self, data: Array, negated: Array, divided: bool) -> Array:
-        """Let each term match part by part, and return their numbers of parts."""
-        spans, bounds = scan(data, self.size, term_classes(divided), NO_FACES)
-        lengths = np.diff(bounds)
-        words, rows = self.words.number_spans(data, spans), np.flatnonzero(lengths)
-        nodes = self.phrases.add(words, np.append(bounds[rows], len(words)))
-        self._place(nodes, negated[rows], rows)
-        self.longest = int(lengths.max(initial=self.longest))
-        return lengths
-
-    def _place_whole(self, rows: Array) -> None:
-        names = [self._terms[row] for row in rows.tolist()]
-        negated = np.array([name.startswith(NEGATION_PREFIX) for name in names], bool)
-        bare = [name.removeprefix(NEGATION_PREFIX) for name in names]
-        self._place(2 * self.words.number(pack(names)), 0, rows)
-        self._place(2 * self.words.number(pack(bare)), negated, rows)
-
-    def _place(self, nodes: Array, negated: Array | int, columns: Array) -> None:
-        self.reserve(0)
-        self.columns[2 * nodes + negated] = columns + 1
-
-    def reserve(self, more: int, *, phrases: int = 0) -> None:
-        """Make room for ``more`` columns and as many ``phrases``."""
-        if len(self._waiting) and self.words.size > self._checked:
-            new, self._checked = self.words.packed(self._checked), self.words.size
-            if " " in new:
-                rows, self._waiting = self._waiting, self._waiting[:0]
-                self._place_whole(rows)
-        self.phrases.reserve(phrases)
-        nodes = max(self.words.size, self.phrases.size + phrases)
-        self.columns = grown(self.columns, 4 * nodes)
-        self.keys = grown(self.keys, self.size + more)
-
-    def absorb(self, other: "Vocabulary", add: int = c.ADD_WORDS | c.ADD_PAIRS) -> Array:
+    def absorb(
+        self, other: "Vocabulary", *, add_words: bool = True, add_phrases: bool = True
+    ) -> Array:
         """Return our column for each of ``other``'s, or -1 where we may not add one."""
-        words = self.words.number(other.words.packed()).astype(np.int64)
+        words = self.words.number(other.words.packed())
         left, right = other.phrases.pairs()
-        nodes = np.zeros(2 * max(len(words), len(left)), np.int64)
-        nodes[0 : 2 * len(words) : 2] = 2 * words
-        nodes[1 : 2 * len(left) : 2] = self.phrases.extend(
-            2 * words[left], words[right], add=bool(add & c.ADD_PAIRS)
+        nodes = np.zeros(layout.phrase_node(max(len(words), len(left))), np.int64)
+        nodes[layout.word_node(np.arange(len(words)))] = layout.word_node(words)
+        nodes[layout.phrase_node(np.arange(len(left)))] = self.phrases.extend(
+            layout.word_node(words[left]), words[right], add=add_phrases
         )
         theirs = other.keys[: other.size]
-        keys = 2 * nodes[theirs >> 1] + (theirs & 1)
-        self.reserve(len(keys))
-        allowed = np.where(keys & 2, add & c.ADD_PAIRS, add & c.ADD_WORDS) > 0
-        new = keys[allowed & (self.columns[np.maximum(keys, 0)] == 0)]
+        nodes = nodes[layout.node_of(theirs)]
+        keys = layout.term_key(np.maximum(nodes, 0), layout.is_negated(theirs))
+        self.catch_up()
+        allowed = np.where(layout.is_phrase(theirs), add_phrases, add_words)
+        new = keys[allowed & (self.columns[keys] == 0)]
+        self.keys = grown(self.keys, self.size + len(new))
         self.keys[self.size : self.size + len(new)] = new
         self.columns[new] = np.arange(1, len(new) + 1) + self.size
         self.size += len(new)
-        return np.where(keys >= 0, self.columns[np.maximum(keys, 0)] - 1, -1)
+        return np.where(nodes >= 0, self.columns[keys] - 1, -1)
 
     def select(
         self, settings: TextSettings, documents: Array, occurrences: Array
@@ -147,7 +85,7 @@ class Vocabulary:
         """Keep the terms that ``min_df`` and ``n_bigrams`` allow, given their counts."""
         kept = documents >= settings.min_df
         if settings.n_bigrams:
-            bigrams = np.flatnonzero(kept & (self.keys[: self.size] & 2 > 0))
+            bigrams = np.flatnonzero(kept & layout.is_phrase(self.keys[: self.size]))
             bigrams = bigrams[~self._pairs(bigrams)[2]]
             if settings.n_bigrams == "repeated":
                 kept[bigrams] = documents[bigrams] > 1
@@ -170,17 +108,16 @@ class Vocabulary:
 
     def word_hashes(self) -> Array:
         """Return a hash for each column of a word, and 0 for phrases and punctuation."""
-        data = encode(self.words.packed())
-        spans = c.split(data)
-        kinds = c.classify(data, spans, text_classes(None))
-        short = np.isin(unpack(self.words.packed()), [".", "..."]) | (
-            spans[:, 1] - spans[:, 0] < 2
-        )
-        hashes = self.words.hashes() * ~((kinds == c.SYMBOL) & short)
+        is_word = self._kinds() != layout.SYMBOL
+        faces = pack([face.lower() for face in EMOTICONS if face != "..."])
+        numbers = self.words.number(faces, add=False)
+        is_word[numbers[numbers >= 0]] = True
+        hashes = self.words.hashes() * is_word
         keys = self.keys[: self.size]
-        words = np.flatnonzero(keys & 2 == 0)
+        words = np.flatnonzero(~layout.is_phrase(keys))
         found = np.zeros(self.size, np.uint64)
-        found[words] = hashes[keys[words] >> 2] * (1 + 2 * (keys[words] & 1)).astype("u8")
+        found[words] = hashes[layout.number_of(keys[words])]
+        found[layout.is_negated(keys)] *= np.uint64(3)
         return found
 
     def real_words(self) -> dict[str, str]:
@@ -188,32 +125,136 @@ class Vocabulary:
         ranked = sorted(self.spellings.items(), key=lambda item: (-item[1], item[0]))
         return dict(pair for pair, _ in reversed(ranked))
 
+    def words_of(self, columns: Array) -> tuple[str, Array]:
+        """Return the packed words of one-word columns, and whether each is negated."""
+        keys = self.keys[columns]
+        return self.words.take(layout.number_of(keys)), layout.is_negated(keys)
+
+    def _kinds(self) -> Array:
+        data = encode(self.words.packed())
+        return describe(data, split(data))[:, scan.KIND]
+
     def _pairs(self, columns: Array) -> tuple[Array, Array, Array]:
         """Return two-word terms' words, and whether no space goes between them."""
-        left, right = (side[self.keys[columns] >> 2] for side in self.phrases.pairs())
-        data = encode(self.words.packed() if len(columns) else "")
-        glued = c.classify(data, c.split(data), text_classes(None)) == c.UNSPACED
+        numbers = layout.number_of(self.keys[columns])
+        left, right = (side[numbers] for side in self.phrases.pairs())
+        glued = self._kinds() == layout.UNSPACED
         return left, right, glued[left] & glued[right]
+
+    def _phrases_of(self, columns: Array) -> str:
+        left, right, glued = self._pairs(columns)
+        data = encode(self.words.take(np.column_stack([left, right]).ravel())).copy()
+        joints = split(data)[::2, 1]
+        data[joints] = ord(" ")
+        joined = np.delete(data[: -layout.PADDING], joints[glued])
+        return joined.tobytes().decode("utf-8", "surrogatepass")
 
     def _name(self, columns: Array) -> Selection:
         """Name columns, and sort them by name."""
-        kinds = self.keys[columns] & 3
-        groups = [np.flatnonzero(kinds == kind) for kind in range(4)]
-        packs = [self.words.take(self.keys[columns[group]] >> 2) for group in groups[:2]]
-        for group in groups[2:]:
-            left, right, glued = self._pairs(columns[group])
-            sides = unpack(self.words.take(left)), unpack(self.words.take(right))
-            pairs = zip(*sides, glued.tolist(), strict=True)
-            packs.append(pack([a + b if tight else f"{a} {b}" for a, b, tight in pairs]))
-        for kind in (1, 3):
-            packs[kind] = ("\0" + packs[kind]).replace("\0", "\0" + NEGATION_PREFIX)[1:]
-            packs[kind] = packs[kind].removesuffix(NEGATION_PREFIX)
+        phrase, negated = (test(self.keys[columns]) for test in _KEY_TESTS)
+        groups, packs = [], []
+        for mask in (
+            ~phrase & ~negated,
+            ~phrase & negated,
+            phrase & ~negated,
+            phrase & negated,
+        ):
+            if not len(group := np.flatnonzero(mask)):
+                continue
+            members = columns[group]
+            names = (
+                self._phrases_of(members) if phrase[group[0]] else self.words_of(members)[0]
+            )
+            if negated[group[0]]:
+                names = (
+                    NEGATION_PREFIX
+                    + names[:-1].replace("\0", "\0" + NEGATION_PREFIX)
+                    + "\0"
+                )
+            groups.append(group)
+            packs.append(names)
         # A user's token can spell a phrase, and the two then share a position.
-        names = StringTable()
-        numbers = names.number("".join(packs))
-        order = names.sorted_numbers()
-        ranks = np.empty(names.size, np.int32)
-        ranks[order] = np.arange(names.size)
+        table = StringTable()
+        numbers = table.number("".join(packs))
+        order = table.sorted_numbers()
+        ranks = np.empty(table.size, np.int32)
+        ranks[order] = np.arange(table.size)
         positions = np.empty(len(columns), np.int32)
         positions[np.concatenate(groups)] = ranks[numbers]
-        return Selection(unpack(names.take(order)), positions)
+        return Selection(unpack(table.take(order)), positions)
+
+
+_KEY_TESTS = layout.is_phrase, layout.is_negated
+
+
+class TermIndex(Vocabulary):
+    """The vocabulary whose columns are some given terms.
+
+    A term matches word by word, character by character in a script without spaces, and
+    whole, since a user's own token or a concept can spell any term.
+    """
+
+    def __init__(self, terms: Sequence[str], *, wildcards: bool = False) -> None:
+        super().__init__()
+        self._terms, self.size, self.longest = terms, len(terms), 1
+        packed = pack(terms)
+        data = encode(packed).copy()
+        starts, rows = split(data)[:, 0], np.arange(len(terms))
+        for k, byte in enumerate(NEGATION_PREFIX.encode()):
+            rows = rows[data[starts[rows] + k] == byte]
+        data[starts[rows, None] + np.arange(len(NEGATION_PREFIX))] = ord(" ")
+        negated = np.zeros(len(terms), bool)
+        negated[rows] = True
+        spaced = self._place_parts(data, negated, unspaced=False) > 1
+        whole = negated.copy()
+        if not packed.isascii():
+            whole |= self._place_parts(data, negated, unspaced=True) != 1
+        self._place_whole(np.flatnonzero(whole & ~spaced))
+        # Phrases are most of a lexicon, and few texts hold a word with a space in it.
+        self._unplaced_phrases, self._n_seen = np.flatnonzero(spaced), self.words.size
+        self._wildcards = None
+        if wildcards and WILDCARD + "\0" in packed:
+            self._wildcards = Wildcards(terms)
+            self._place_wildcards(self.words.packed(), 0)
+
+    def catch_up(self) -> None:
+        """Find the terms that only the words that were numbered of late can match."""
+        if self.words.size == self._n_seen:
+            return
+        new, start = self.words.packed(self._n_seen), self._n_seen
+        self._n_seen = self.words.size
+        if " " in new:
+            self._place_whole(self._unplaced_phrases)
+            self._unplaced_phrases = self._unplaced_phrases[:0]
+        super().catch_up()
+        self._place_wildcards(new, start)
+
+    def _place_parts(self, data: Array, negated: Array, *, unspaced: bool) -> Array:
+        """Let each term match part by part, and return their numbers of parts."""
+        spans, bounds = separator_scanner(" ", unspaced=unspaced).scan(data, self.size)
+        lengths = np.diff(bounds)
+        words, rows = self.words.number_spans(data, spans), np.flatnonzero(lengths)
+        nodes = self.phrases.add(words, np.append(bounds[rows], len(words)))
+        self._place(nodes, negated[rows], rows)
+        self.longest = int(lengths.max(initial=self.longest))
+        return lengths
+
+    def _place_whole(self, rows: Array) -> None:
+        names = [self._terms[row] for row in rows.tolist()]
+        negated = np.array([name.startswith(NEGATION_PREFIX) for name in names], bool)
+        bare = [name.removeprefix(NEGATION_PREFIX) for name in names]
+        self._place(layout.word_node(self.words.number(pack(names))), False, rows)
+        self._place(layout.word_node(self.words.number(pack(bare))), negated, rows)
+
+    def _place_wildcards(self, words: str, start: int) -> None:
+        """Give the words from number ``start`` on their wildcards, unless they are terms."""
+        if self._wildcards is None:
+            return
+        columns = self._wildcards.columns(words)
+        nodes = layout.word_node(np.arange(start, start + len(columns)))
+        keys = layout.term_key(nodes[:, None], np.array([False, True]))
+        self.columns[keys] = np.where(self.columns[keys], self.columns[keys], columns + 1)
+
+    def _place(self, nodes: Array, negated: Array | bool, columns: Array) -> None:
+        super().catch_up()
+        self.columns[layout.term_key(nodes, negated)] = columns + 1

@@ -1,48 +1,20 @@
 """The work done once per distinct word: folding, stemming, and finding its role."""
 
 from collections import Counter
-from functools import lru_cache
 
 import numpy as np
 
-from sklearn_emolex import _compiled as c
+from sklearn_emolex._kernels import layout, roles, scan
 from sklearn_emolex._types import Array
-from sklearn_emolex.text._characters import EMOTICONS, fold, text_classes
-from sklearn_emolex.text._settings import TextSettings, build_stemmer, word_list
-from sklearn_emolex.text._tables import StringTable, encode, grown, pack, unpack
+from sklearn_emolex.text._folding import fold, unstretched
+from sklearn_emolex.text._roles import NO_TERM, role_table
+from sklearn_emolex.text._scanning import describe
+from sklearn_emolex.text._settings import TextSettings, build_stemmer
+from sklearn_emolex.text._tables import StringTable, encode, grown, pack, split, unpack
 
-_NO_TERM = c.DROPPED | c.BREAKS
-
-
-@lru_cache(maxsize=32)
-def _role_table(
-    language: str | None, stop_words: tuple[str, ...], negation: bool, punctuation: bool
-) -> tuple[StringTable, Array]:
-    """Return the listed words, and the roles by place in that list and by class."""
-    listed = dict.fromkeys(stop_words, c.DROPPED)
-    for name, role in (
-        ("negators_before", c.NEGATES_NEXT),
-        ("negators_after", c.NEGATES_PREVIOUS),
-        ("conjunctions", c.ENDS_CLAUSE),
-    ):
-        for word in word_list(language, name) if negation else ():
-            listed[word] = listed.get(word, 0) | role
-    faces = [face.lower() for face in EMOTICONS if face != "..."]
-    listed.update(dict.fromkeys(["\n", *faces], 0) | listed)
-    words = StringTable()
-    words.number(pack(list(listed)))
-
-    by_class = np.zeros(c.END + 1, np.int64)
-    by_class[[c.EMOJI, c.FLAG]] = c.ENDS_CLAUSE
-    by_class[c.UNSPACED] = c.GLUED
-    by_class[c.SYMBOL] = c.ENDS_CLAUSE | (c.BREAKS if punctuation else _NO_TERM)
-    by_class[[c.SPACE, c.APOSTROPHE]] = c.DROPPED
-    by_class[c.END] = _NO_TERM  # the empty token that stands for a link or a name
-    roles = np.array([*listed.values(), 0])[:, None] | by_class  # the last: not listed
-    faces_rows = words.number(pack(faces), add=False)
-    roles[faces_rows] = np.array([[listed[face] | c.ENDS_CLAUSE] for face in faces])
-    roles[words.number("\n\0", add=False)] = _NO_TERM | c.ENDS_CLAUSE
-    return words, roles
+MAX_WORD_BYTES = 255  # no word is longer, and folding a longer run can take very long
+# Digits in a row from which a token may identify someone. Fewer would lose years.
+_PRIVATE_NUMBER, _PRIVATE_NUMBER_IN_WORD = 5, 7
 
 
 class WordCoder:
@@ -50,48 +22,99 @@ class WordCoder:
 
     def __init__(self, settings: TextSettings, words: StringTable) -> None:
         self.spellings = StringTable()
-        self.codes = np.zeros(64, np.int64)
-        self._words = words
-        self._language = settings.language
-        self._listed, self._roles = _role_table(
+        self.glued = False  # whether any spelling is of a script without spaces
+        self.skips = False  # whether any is one that phrases skip
+        self._codes, self._idiom_words = np.zeros(64, np.int64), np.zeros(64, np.int32)
+        self._words, self._settings = words, settings
+        self._table = role_table(
             settings.language, settings.stop_words, settings.negation, settings.punctuation
         )
         self._stem = build_stemmer(settings.stemmer, settings.language)
         self._stems: dict[str, str] = {}
 
-    def number(self, data: Array, spans: Array) -> Array:
-        """Return each token's index into ``codes``."""
+    def code(self, data: Array, spans: Array, bounds: Array) -> tuple[Array, Array]:
+        """Return the number of each token's spelling, and its code."""
         known = self.spellings.size
-        tokens = self.spellings.number_spans(data, spans)
+        spellings = self.spellings.number_spans(data, spans)
         if self.spellings.size > known:
-            self.codes = grown(self.codes, self.spellings.size)
-            self.codes[known : self.spellings.size] = self._code(known)
-        return tokens
+            self._code_new_spellings(known)
+        codes = np.empty(len(spellings), np.int64)
+        roles.look_up_codes(spellings, bounds, self._codes, codes)
+        return spellings, codes
+
+    def terms_of(self, words: list[str]) -> list[str]:
+        """Return each word as a term spells it."""
+        data = encode(pack(words))
+        _, codes = self.code(data, split(data), np.zeros(1, np.int64))
+        return unpack(self._words.take(layout.word_of(codes)))
+
+    def mark_negation(self, spellings: Array, codes: Array) -> None:
+        """Mark the codes of the tokens that a negator reaches."""
+        table = self._table
+        roles.mark_negation(
+            codes, spellings, self._idiom_words, table.steps, table.outcomes
+        )
 
     def count_words(self, uses: Array) -> Counter[tuple[str, str]]:
         """Turn the uses of each spelling into those of each stem and word."""
         counts: Counter[tuple[str, str]] = Counter()
-        words = unpack(fold(self.spellings.packed(), self._language))
-        for word, n in zip(words, uses.tolist(), strict=False):
+        for word, n in zip(unpack(self._respelled(0)[0]), uses.tolist(), strict=False):
             if n and word in self._stems:
                 counts[self._stems[word], word] += n
         return counts
 
-    def _code(self, start: int) -> Array:
-        folded = fold(self.spellings.packed(start), self._language)
-        data = encode(folded)
-        spans = c.split(data)
-        kinds = c.classify(data, spans, text_classes(None))
-        roles = self._roles[self._listed.number_spans(data, spans, add=False), kinds]
+    def _code_new_spellings(self, start: int) -> None:
+        words, data, spans, kinds = self._respelled(start)
+        listed = self._table.listed.number_spans(data, spans, add=False)
+        found = self._table.roles[listed, kinds]
         if self._stem is None:
             numbers = self._words.number_spans(data, spans)
         else:
-            whole = (kinds != c.LETTER) | (roles & (c.NEGATOR | c.ENDS_CLAUSE) > 0)
-            numbers = self._words.number(folded := self._stemmed(unpack(folded), whole))
-        if " " in folded:  # in a longer term, its space would read as a word's end
-            roles |= [c.BREAKS * (" " in word) for word in unpack(folded)]
-        codes: Array = numbers.astype(np.int64) << c.ROLE_BITS | roles
-        return codes
+            whole = found & (layout.NEGATOR | layout.ENDS_CLAUSE) > 0
+            words = self._stemmed(unpack(words), whole | (kinds != layout.LETTER))
+            numbers = self._words.number(words)
+        if " " in words:  # in a longer term, its space would read as a word's end
+            found |= [layout.BREAKS * (" " in word) for word in unpack(words)]
+        if self._settings.plain_words:  # these skip one-letter words, and glue nothing
+            found = found & layout.DROPPED | [len(word) < 2 for word in unpack(words)]
+        self.glued = self.glued or layout.UNSPACED in kinds
+        self.skips = self.skips or layout.DROPPED in found & NO_TERM
+        stop = self.spellings.size
+        self._codes = grown(self._codes, stop)
+        self._codes[start:stop] = layout.token_code(numbers, found)
+        self._idiom_words = grown(self._idiom_words, stop)
+        self._idiom_words[start:stop] = self._table.idiom_words[listed]
+
+    def _respelled(self, start: int) -> tuple[str, Array, Array, Array]:
+        """Return the words of the spellings from ``start`` on, encoded too, and classes.
+
+        What is no word becomes the empty one.
+        """
+        words, plain = self.spellings.packed(start), self._settings.plain_words
+        too_long = self.spellings.lengths(start) > MAX_WORD_BYTES
+        if too_long.any() and not plain:
+            pairs = zip(unpack(words), too_long.tolist(), strict=True)
+            words = pack(["" if drop else word for word, drop in pairs])
+        words = words.lower() if plain else fold(words, self._settings.language)
+        if " " in words:  # a subword tokenizer leaves one before each word
+            words = pack([" ".join(word.split()) or word[:1] for word in unpack(words)])
+        data = encode(words)
+        spans = split(data)
+        about = describe(data, spans)
+        stretched = about[:, scan.LONGEST_REPEAT] > 2
+        odd = (stretched | (about[:, scan.LONGEST_NUMBER] >= _PRIVATE_NUMBER)).nonzero()[0]
+        if len(odd) and not plain:
+            each = unpack(words)
+            for k, digits in zip(odd, about[odd, scan.LONGEST_NUMBER], strict=True):
+                if digits >= _PRIVATE_NUMBER_IN_WORD or _PRIVATE_NUMBER <= digits == len(
+                    each[k]
+                ):
+                    each[k], about[k, scan.KIND] = "", layout.END
+                elif stretched[k]:
+                    each[k] = unstretched(each[k], self._settings.language)
+            data = encode(words := pack(each))
+            spans = split(data)
+        return words, data, spans, about[:, scan.KIND]
 
     def _stemmed(self, words: list[str], whole: Array) -> str:
         assert self._stem is not None
@@ -103,6 +126,6 @@ class WordCoder:
             if not isinstance(stem, str) or "\0" in stem:
                 raise ValueError(f"The stemmer must return a word; {word!r} gave {stem!r}.")
         # A lemmatizer restores capitals, and Snowball can strip a word to nothing.
-        results = unpack(fold(pack(results), self._language))
+        results = unpack(fold(pack(results), self._settings.language))
         stems.update((w, s.strip() or w) for w, s in zip(new_words, results, strict=True))
         return pack(list(map(stems.get, words, words)))

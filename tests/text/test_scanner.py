@@ -6,7 +6,7 @@ import subprocess
 import sys
 import unicodedata
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 
 import pytest
@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 import sklearn_emolex
 from sklearn_emolex import TermVectorizer
-from sklearn_emolex.text import _analyzer, _tables
+from sklearn_emolex.text import _analyzer, _documents, _tables
 
 MARK = r"[\p{M}\p{Emoji_Modifier}\u200d\u00ad]"
 HAN = r"[\p{Han}\p{Hiragana}]"
@@ -36,6 +36,7 @@ TOKEN = regex.compile(
     """,
     regex.VERBOSE,
 )
+ENTITIES = {"&lt;": "<", "&amp;lt;": "<", "&#39;": "'", "&#x61;": "a", "&quot;": '"'}
 PIECES = [
     *["not", "don’t", "never", "but", "Happy", "SAD", "a", "7", "é", "e\u0301", "ß", "Ж"],
     *["extraordinarily", "extraordinarilx", "abcdefgh", "abcdefghijk", "abcdefghijkl"],
@@ -52,24 +53,52 @@ PIECES = [
         "\u00ad",
         "www",
     ],
-    *[" ", " ", " ", "\t", "\n", "\0", "_", "#", "'", '"', ".", ",", "!", ":", ")", "<3"],
+    *[" ", " ", " ", "\t", "\n", "\0", "_", "# ", "'", '"', ".", ",", "!", ":", ")", "<3"],
+    *[" not only ", " never been so ", " n't ", " saaad ", " goood ", " 12345 ", "777"],
+    *[" #SoSad ", " #IAmHAPPYNow ", " #glad ", *ENTITIES],
     *[" @sam ", " http://x.org/a_b?c=1", ":D", "\ud800"],
 ]
 
 
+IDIOMS = [["never", "been", "so"], ["not", "only"], ["never", "not"], ["not", "not"]]
+CAMEL = regex.compile(
+    r"(?V1)(?<=[\p{L}\p{N}--\p{Lu}])(?=\p{Lu})|(?<=.)(?=\p{Lu}[\p{L}\p{N}--\p{Lu}--\p{Han}--\p{Hiragana}])"
+)
+
+
 def fold(token):
     token = token.replace("’", "'").replace("\u00ad", "").replace("\ufe0f", "")
-    return unicodedata.normalize("NFKC", token).casefold()
+    word = unicodedata.normalize("NFKC", token).casefold()
+    if regex.fullmatch(r"(\p{L})\1\1+", word):
+        return word[:3]
+    short, double = (regex.sub(r"(\p{L})\1\1+", n * r"\1", word) for n in (1, 2))
+    return double if double == "good" else short
+
+
+def tokenize(text):
+    text = regex.sub("|".join(ENTITIES), lambda found: ENTITIES[found[0]], text)
+    for found in TOKEN.finditer(text):
+        kind, parts = found.lastgroup, [found[0]]
+        if kind == "word" and text[: found.start()].endswith(" #"):
+            parts = CAMEL.split(found[0])
+        for part in parts:
+            private = regex.search(r"^\d{5,}$|\d{7}", fold(part))
+            long = len(part.encode("utf-8", "surrogatepass")) > 255
+            yield "hidden" if private or long else kind, fold(part)
 
 
 def reference(text, bigrams):
-    tokens, reach = [], 0
-    for found in TOKEN.finditer(text):
-        kind, word = found.lastgroup, fold(found[0])
-        negator = word in ("not", "don't", "never")
+    found = list(tokenize(text))
+    words = [word for _, word in found]
+    tokens, reach, idiom_end = [], 0, 0
+    for i, (kind, word) in enumerate(found):
+        stops = negator = word in ("not", "don't", "never", "n't") and i >= idiom_end
+        for idiom in IDIOMS if negator else ():
+            if words[i : i + len(idiom)] == idiom:
+                negator, idiom_end = False, i + len(idiom)
         ends = kind in ("emoji", "mark") or word == "but"
-        negated = reach > 0 and not (negator or ends)
-        reach = 3 if negator else 0 if ends else max(reach - 1, 0)
+        negated = reach > 0 and not (stops or ends)
+        reach = 3 if negator else 0 if ends or stops else max(reach - 1, 0)
         tokens.append((kind, word, negated, negator))
     terms = Counter()
     for kind, word, negated, _ in tokens:
@@ -113,9 +142,8 @@ def test_any_text_counts_alike_in_fit_and_transform(texts, language):
 
 def test_hash_collisions_merge_no_words(monkeypatch):
     monkeypatch.setattr(_tables._Table, "seed", 0)  # every hash is now 0
-    words = [
-        f"{'x' * n}{k}{'y' * m}" for n in (1, 9, 300) for m in (0, 9) for k in range(20)
-    ]
+    sizes = product((1, 5, 100), (0, 5), range(20))
+    words = [f"{'xz' * n}{k}{'yw' * m}" for n, m, k in sizes]
     vectorizer = TermVectorizer(
         language=None, negation=False, stop_words=["zz"], n_bigrams=999
     )
@@ -144,7 +172,7 @@ def test_long_and_repetitive_documents_finish():
 
 def test_a_long_document_shrinks_its_batch(monkeypatch):
     monkeypatch.setattr(_analyzer, "_BATCH_BYTES", 10)
-    monkeypatch.setattr(_analyzer, "_MAX_BYTES", 1000)
+    monkeypatch.setattr(_documents, "_MAX_BYTES", 1000)
     assert TermVectorizer().fit_transform(["ab " * 300] * 5).sum() == 1500
     with pytest.raises(ValueError, match="Row 1 holds over"):
         TermVectorizer().fit(["a", "ab " * 400, "b"])

@@ -3,13 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sklearn_emolex import KeywordSpottingClassifier, Lexicon
-from sklearn_emolex.text import _tables
 from sklearn_emolex.text._analyzer import Analyzer
 from sklearn_emolex.text._settings import TextSettings
 from sklearn_emolex.text._tables import PhraseTable, StringTable, pack
-from sklearn_emolex.text._vocabulary import Vocabulary
+from sklearn_emolex.text._vocabulary import TermIndex
 
-words = st.lists(st.text("aж", max_size=14), max_size=60)
+words = st.lists(st.text("aж", max_size=20), max_size=60)
 
 
 @given(words, words)
@@ -22,8 +21,8 @@ def test_strings_are_numbered_as_a_dict_would(added, sought):
 
 
 def test_long_strings_with_one_hash_stay_apart():
-    # So many strings with one head and length must share some of their 24-bit tags.
-    strings = [f"the same start {i:06}" for i in range(2 * _tables._STEP)]
+    # So many strings with one start must share some of their 32-bit hashes.
+    strings = [f"the same long, long start {i:06}" for i in range(1 << 18)]
     table, numbers = StringTable(), np.arange(len(strings))
     assert np.array_equal(table.number(pack(strings[::2])), numbers[::2] // 2)
     found = table.number(pack(strings), add=False)
@@ -48,5 +47,5 @@ def test_a_token_spells_a_phrase_whatever_was_read_before():
 def test_a_term_without_spaces_matches_beside_one_that_loses_its_mark():
     # Dividing gives the first term one more part, and the second one fewer.
     terms = ["高兴", "a \u0301"]
-    analyzer = Analyzer(TextSettings(), Vocabulary.of_terms(terms))
+    analyzer = Analyzer(TextSettings(), TermIndex(terms))
     assert next(analyzer.batches(["很高兴"])).columns.tolist() == [0]

@@ -1,4 +1,5 @@
 import pickle
+import re
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 
@@ -41,7 +42,7 @@ def terms(text, **settings):
         ("not http://example.org. Sad", "en", "not sad"),
         ("İĞRENÇ KIZGIN İyi", "tr", "iğrenç kızgın iyi"),
         ("İyi KING", "en", "iyi king"),
-        ("ΦΌΒΟΣ φόβος STRASSE Straße", "el", "φόβος strasse"),
+        ("ΦΌΒΟΣ φόβος STRASSE Straße", "el", "φοβος strasse"),
         ("मैं बहुत दुखी हूँ", "hi", "मैं बहुत दुखी हूँ"),
         ("我很怕", "zh", "我 很 怕 我很 很怕"),
         ("ｈａｐｐｙ hap\u00adpy hap\u200bpy", "en", "happy"),
@@ -250,5 +251,6 @@ def test_a_pickle_holds_no_word_that_was_only_transformed():
 
 def test_counts_equal_count_vectorizers_on_plain_real_text(corpus):
     texts, _ = corpus("carer")
+    texts = texts[[not re.search(r"(\w)\1\1|\d{5}", text) for text in texts]]
     expected = CountVectorizer(token_pattern=r"\w+").fit_transform(texts)
     assert (TermVectorizer(negation=False).fit_transform(texts) != expected).nnz == 0

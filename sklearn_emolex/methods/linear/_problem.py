@@ -9,13 +9,13 @@ import numpy as np
 from scipy import sparse
 
 from sklearn_emolex._types import Array
-from sklearn_emolex.lexicon._backoff import find_fragments
+from sklearn_emolex.lexicon._backoff import find_fragments, fragment_scales
 from sklearn_emolex.methods._counts import TermCounts
 from sklearn_emolex.methods._targets import RATINGS, Targets
 from sklearn_emolex.methods.linear._solver import Solution, solve
 from sklearn_emolex.text._corpus import Corpus, move_columns
 from sklearn_emolex.text._tables import StringTable, pack, unpack
-from sklearn_emolex.text._vocabulary import NEGATION_PREFIX
+from sklearn_emolex.text._terms import NEGATION_PREFIX
 
 _SIZES, _SYLLABLE_SIZES = (3, 6), (1, 4)  # of fragments; a Hangul character is a syllable
 _SMOOTHING = 0.7  # of the naive Bayes ratios
@@ -55,9 +55,10 @@ class Features:
         hangul = sum("가" <= bare[row][:1] <= "힣" for row in words)
         sizes = _SYLLABLE_SIZES if 2 * hangul > len(words) else _SIZES
         table, lengths = StringTable(), np.zeros(len(terms) + 1, np.int64)
-        numbers, shares, bounds = find_fragments(
+        numbers, bounds = find_fragments(
             pack([bare[row] for row in words]), sizes, table, add=True
         )
+        shares = fragment_scales(bounds).repeat(np.diff(bounds))
         lengths[words + 1] = np.diff(bounds)
         entries = shares.astype(dtype), numbers, lengths.cumsum()
         fragments = sparse.csr_matrix(entries, shape=(len(terms), table.size))

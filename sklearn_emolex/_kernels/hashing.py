@@ -1,0 +1,227 @@
+"""Hash tables that number strings, and pairs.
+
+A table's ``keys`` has a row for each item, in the order of their numbers and after a
+first row that matches nothing. Its ``slots`` are probed in line, and hold rows of
+``keys``, or 0. So the frequent words, which come first, lie close together in memory.
+
+A look-up first tries one slot for every item, with no branch, and then settles the few
+that are left. That takes a seventh off a prediction.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy import uint64
+
+from sklearn_emolex._kernels.jit import (
+    Bytes,
+    BytesOut,
+    Eights,
+    IntRows,
+    Ints,
+    IntsOut,
+    Keys,
+    KeysOut,
+    Longs,
+    LongsOut,
+    helper,
+    index,
+    kernel,
+)
+from sklearn_emolex._kernels.layout import (
+    BREAKS,
+    DROPPED,
+    LAST,
+    pair_key,
+    word_node,
+    word_of,
+)
+from sklearn_emolex._types import Array
+
+# A string's key is its first bytes and then its length. That is all of a short string;
+# a longer one has a hash in place of its later bytes, and is then compared in full.
+STRING_KEY_WIDTH, PAIR_KEY_WIDTH = 3, 1
+NO_KEY = np.iinfo(uint64).max
+_SHORT = 8 * STRING_KEY_WIDTH - 1
+_LENGTH_SHIFT, _HALF = uint64(56), uint64(32)
+_MASKS = (np.arange(_SHORT + 1)[:, None] > np.arange(_SHORT + 1)).astype(np.uint8) * 255
+_MASKS = _MASKS.astype(np.uint8).view("<u8")  # by length, the bytes that a string has
+_ODD = uint64(0xD6E8FEB86659FD93), uint64(0x9E3779B97F4A7C15)
+
+
+@helper
+def _hash(a: Any, b: Any, c: Any, seed: int) -> Any:
+    mixed = (a ^ b * _ODD[0] ^ c * _ODD[1]) * uint64(seed)
+    return (mixed ^ mixed >> _HALF) * uint64(seed) >> _HALF
+
+
+@helper
+def _short_key(eights: Array, start: Any, length: Any) -> tuple[Any, Any, Any]:
+    kept = index(length if length < _SHORT else _SHORT)
+    return (
+        eights[index(start)] & _MASKS[kept, 0],
+        eights[index(start + 8)] & _MASKS[kept, 1],
+        eights[index(start + 16)] & _MASKS[kept, 2] | kept << _LENGTH_SHIFT,
+    )
+
+
+@kernel
+def try_strings(
+    eights: Eights,
+    spans: IntRows,
+    slots: Ints,
+    keys: Keys,
+    seed: int,
+    add: bool,
+    numbers: IntsOut,
+    pending: IntsOut,
+) -> tuple[int, int]:
+    """Try each string's first slot. Return how many are ``pending``, and their bytes."""
+    mask, n, size = uint64(len(slots) - 1), 0, 0
+    for t in range(len(spans)):
+        start = np.int64(spans[t, 0])
+        length = spans[t, 1] - start
+        a, b, c = _short_key(eights, start, length)
+        row = index(slots[_hash(a, b, c, seed) & mask])
+        differs = (keys[row, 0] ^ a | keys[row, 1] ^ b | keys[row, 2] ^ c) != 0
+        unsettled = differs & (add | (row != 0)) | (length > _SHORT)
+        numbers[t] = np.int64(row) - 1
+        pending[index(n)] = t
+        n += unsettled
+        size += unsettled * length
+    return n, size
+
+
+@kernel
+def settle_strings(
+    data: Bytes,
+    eights: Eights,
+    spans: IntRows,
+    pending: Ints,
+    slots: IntsOut,
+    keys: KeysOut,
+    seed: int,
+    store: BytesOut,
+    offsets: LongsOut,
+    size: int,
+    add: bool,
+    numbers: IntsOut,
+) -> int:
+    """Give the pending strings their numbers, or -1. Return the table's new size."""
+    mask = uint64(len(slots) - 1)
+    for k in range(len(pending)):
+        t = pending[k]
+        start = np.int64(spans[t, 0])
+        length = spans[t, 1] - start
+        a, b, c = _short_key(eights, start, length)
+        if length > _SHORT:
+            for i in range(start + 16, start + length - 8, 8):
+                c = _hash(eights[i], c, c, seed)
+            last = eights[start + length - 8]
+            c = _hash(last, c, c, seed) | uint64(_SHORT + 1) << _LENGTH_SHIFT
+        slot = _hash(a, b, c, seed) & mask
+        while slots[slot]:
+            row = index(slots[slot])
+            same = keys[row, 0] == a and keys[row, 1] == b and keys[row, 2] == c
+            if same and length > _SHORT:
+                at = offsets[slots[slot] - 1]
+                same = offsets[row] - at - 1 == length
+                for i in range(length if same else 0):
+                    same &= store[index(at + i)] == data[index(start + i)]
+            if same:
+                break
+            slot = (slot + uint64(1)) & mask
+        if add and not slots[slot]:
+            at = offsets[size]
+            for i in range(length):
+                store[index(at + i)] = data[index(start + i)]
+            size += 1
+            slots[slot], offsets[size] = size, at + length + 1
+            keys[size, 0], keys[size, 1], keys[size, 2] = a, b, c
+        numbers[t] = slots[slot] - 1
+    return size
+
+
+@kernel
+def gather_strings(store: Bytes, offsets: Longs, numbers: Longs, joined: BytesOut) -> None:
+    """Join the stored strings that have these numbers."""
+    n = 0
+    for k in range(len(numbers)):
+        for i in range(offsets[numbers[k]], offsets[numbers[k] + 1]):
+            joined[index(n)] = store[index(i)]
+            n += 1
+
+
+@kernel
+def fill_slots(keys: Keys, size: int, seed: int, slots: IntsOut) -> None:
+    """Give every key a slot in an empty table."""
+    mask, zero = uint64(len(slots) - 1), uint64(0)
+    for row in range(1, size + 1):
+        b = c = zero
+        if keys.shape[1] == STRING_KEY_WIDTH:
+            b, c = keys[row, 1], keys[row, 2]
+        slot = _hash(keys[row, 0], b, c, seed) & mask
+        while slots[slot]:
+            slot = (slot + uint64(1)) & mask
+        slots[slot] = row
+
+
+@helper
+def pair_slot(slots: Array, keys: Array, seed: int, key: Any) -> Any:
+    """Return the slot that holds a pair, or the empty one that would."""
+    mask = uint64(len(slots) - 1)
+    slot = _hash(key, uint64(0), uint64(0), seed) & mask
+    while slots[slot] and keys[index(slots[slot]), 0] != key:
+        slot = (slot + uint64(1)) & mask
+    return slot
+
+
+@kernel
+def try_neighbours(
+    codes: Longs,
+    needed: int,
+    slots: Ints,
+    keys: Keys,
+    seed: int,
+    add: bool,
+    wanted: KeysOut,
+    numbers: IntsOut,
+    pending: IntsOut,
+) -> int:
+    """Try the first slot of each token paired with the next, if both have ``needed``.
+
+    Return how many are ``pending``; ``wanted`` gets their keys.
+    """
+    mask, n = uint64(len(slots) - 1), 0
+    for t in range(len(codes) - 1):
+        first, second = codes[t], codes[t + 1]
+        both = first & second & needed == needed
+        joined = ((first | second) & (DROPPED | BREAKS) | first & LAST == 0) & both
+        key = pair_key(word_node(word_of(first)), word_of(second))
+        row = index(slots[_hash(key, uint64(0), uint64(0), seed) & mask])
+        differs = keys[row, 0] != key
+        numbers[t] = np.int64(row) * joined - 1
+        wanted[index(n), 0], pending[index(n)] = key, t
+        n += joined & differs & (add | (row != 0))
+    return n
+
+
+@kernel
+def settle_pairs(
+    wanted: Keys,
+    pending: Ints,
+    slots: IntsOut,
+    keys: KeysOut,
+    seed: int,
+    size: int,
+    add: bool,
+    numbers: IntsOut,
+) -> int:
+    """Give the pending pairs their numbers, or -1. Return the table's new size."""
+    for k in range(len(pending)):
+        slot = pair_slot(slots, keys, seed, wanted[k, 0])
+        if add and not slots[slot]:
+            size += 1
+            slots[slot], keys[size, 0] = size, wanted[k, 0]
+        numbers[index(pending[k])] = slots[slot] - 1
+    return size

@@ -1,0 +1,306 @@
+"""From bytes to tokens."""
+
+from typing import Any
+
+import numpy as np
+
+from sklearn_emolex._kernels.jit import (
+    Bytes,
+    Eights,
+    IntRows,
+    IntRowsOut,
+    IntsOut,
+    Keys,
+    LongsOut,
+    helper,
+    index,
+    kernel,
+)
+from sklearn_emolex._kernels.layout import (
+    APOSTROPHE,
+    CAPITAL,
+    EMOJI,
+    END,
+    FLAG,
+    LETTER,
+    MARK,
+    PADDING,
+    SPACE,
+    SYMBOL,
+    UNSPACED,
+    character,
+    starts_character,
+)
+from sklearn_emolex._types import Array
+
+# What a byte means, judged with the next. Only UNCLEAR needs the full rules.
+IN_WORD, GAP, LONE_SYMBOL, DOCUMENT_END, UNCLEAR = range(5)
+# The columns of an emoticon's row: its bytes, a mask of them, their number, and whether
+# it is no emoticon before a letter.
+FACE_BYTES, FACE_MASK, FACE_LENGTH, FACE_NEEDS_GAP = range(4)
+
+_AT, _COLON, _DOT, _HASH, _HYPHEN, _SLASH, _BLANK, _UNDERSCORE = b"@:.#-/ _"
+_ZERO_WIDTH_JOINER = 0x200D
+_WWW, _LOWER_CASE = int.from_bytes(b"www.", "little"), 0x202020
+_MAX_ADDRESS = 64  # bytes in which to look for an @; more would slow long dotted runs
+
+
+def _byte_set(members: bytes) -> Array:
+    return np.isin(np.arange(256), list(members))
+
+
+_SMALL = _byte_set(bytes(range(ord("a"), ord("z") + 1)))
+_ALPHANUMERIC = np.array([bytes([byte]).isalnum() for byte in range(256)])
+_IN_ADDRESS = _ALPHANUMERIC | _byte_set(b"+-.@_")
+_IN_LINK = _byte_set(bytes(range(ord("!"), ord("~") + 1)))
+_ENDS_CLAUSE = _byte_set(b"!),.;?")
+
+
+def byte_meanings(classes: Array, *, running_text: bool) -> Array:
+    """Return what each byte means before each next byte, at ``byte + 256 * next``."""
+    following, byte = np.divmod(np.arange(1 << 16), 256)
+    two_bytes = (byte >= 0xC2) & (byte <= 0xDF)
+    kind = classes[np.where(two_bytes, (byte & 0x1F) << 6 | following & 0x3F, byte)]
+    ascii, before_gap = byte < 0x80, following <= _BLANK
+    meanings = np.full(len(byte), UNCLEAR, np.uint8)
+    meanings[(ascii | two_bytes) & (kind <= CAPITAL) | ~starts_character(byte)] = IN_WORD
+    joins = running_text & (_IN_ADDRESS[byte] | (byte == _HASH)) & ~before_gap
+    meanings[ascii & (kind == SPACE) & ~joins] = GAP
+    alone = before_gap & (byte != _AT) | (byte < _BLANK)
+    meanings[ascii & (kind == SYMBOL) & alone] = LONE_SYMBOL
+    meanings[byte == 0] = DOCUMENT_END
+    return meanings
+
+
+@kernel
+def scan(
+    data: Bytes,
+    eights: Eights,
+    meanings: Bytes,
+    classes: Bytes,
+    faces: Keys,
+    stops: IntsOut,
+    spans: IntRowsOut,
+    bounds: LongsOut,
+) -> int:
+    """Find the tokens in NUL-ended documents, and return the number of documents.
+
+    ``spans`` gets each token's bytes, and ``bounds`` each document's tokens. A link
+    or a user's name leaves an empty token. With no ``faces`` (emoticons), the text is not
+    running text, and ``classes`` alone divides it. ``stops`` is scratch space.
+    """
+    # Settling most tokens by table, with no branch, takes a sixth off a prediction.
+    n_stops = 0
+    for i in range(len(data) - PADDING):
+        stops[index(n_stops)] = i
+        n_stops += meanings[eights[i] & np.uint64(0xFFFF)] != IN_WORD
+
+    start = n = documents = 0
+    for k in range(n_stops):
+        stop = np.int64(stops[k])
+        if stop < start:
+            continue
+        meaning = meanings[eights[index(stop)] & np.uint64(0xFFFF)]
+        if meaning == UNCLEAR:
+            start, n = _scan_past(data, eights, classes, faces, start, stop, spans, n)
+            continue
+        spans[index(n), 0], spans[index(n), 1] = start, stop
+        n += stop > start
+        spans[index(n), 0], spans[index(n), 1] = stop, stop + 1
+        n += meaning == LONE_SYMBOL
+        if documents + 1 < len(bounds):
+            bounds[index(documents + 1)] = n
+        documents += meaning == DOCUMENT_END
+        start = stop + 1
+    return documents
+
+
+@helper
+def _scan_past(
+    data: Array,
+    eights: Array,
+    classes: Array,
+    faces: Array,
+    start: Any,
+    stop: Any,
+    spans: Array,
+    n: Any,
+) -> tuple[Any, Any]:
+    """Apply the full rules from ``start`` to beyond ``stop``; return the new start and n."""
+    running_text, in_hashtag = len(faces) > 0, False
+    while start <= stop or in_hashtag:
+        code, width = character(eights[index(start)])
+        kind, end = classes[index(code)], start + width
+        is_token, hidden = kind != SPACE and kind != MARK and kind != APOSTROPHE, False
+        if kind <= CAPITAL:
+            end = _word_end(eights, classes, end, kind, in_hashtag)
+            if running_text and _starts_link(data, eights, start, end):
+                end, hidden = _link_end(data, eights, classes, end), True
+        elif UNSPACED <= kind <= FLAG:
+            end = _cluster_end(eights, classes, end, kind)
+        elif kind == SYMBOL and code == _AT:
+            end, hidden = _name_end(data, eights, classes, end), True
+        elif (
+            code == _HYPHEN
+            and start > 0
+            and data[start - 1] > _BLANK
+            and data[end] > _HYPHEN
+        ):
+            is_token = False  # a hyphen, not a dash
+        elif kind == SYMBOL:
+            end = _emoticon_end(eights, classes, faces, start, end)
+        spans[index(n), 0], spans[index(n), 1] = start, start if hidden else end
+        n += is_token
+        opens_hashtag = running_text and code == _HASH
+        in_hashtag = (in_hashtag or opens_hashtag) and _class_at(
+            eights, classes, end
+        ) <= CAPITAL
+        start = end
+    return start, n
+
+
+@helper
+def _class_at(eights: Array, classes: Array, i: Any) -> Any:
+    return classes[index(character(eights[index(i)])[0])]
+
+
+@helper
+def _word_end(
+    eights: Array, classes: Array, i: Any, previous: Any, in_hashtag: bool
+) -> Any:
+    """Return the end of a word. In a hashtag, a capital opens another: #IAmSad."""
+    while True:
+        code, width = character(eights[index(i)])
+        kind = classes[index(code)]
+        if kind > APOSTROPHE:
+            return i
+        if kind == APOSTROPHE or (in_hashtag and kind == CAPITAL):
+            following = _class_at(eights, classes, i + width)
+            if kind == APOSTROPHE and following > CAPITAL:
+                return i
+            if kind == CAPITAL and (previous == LETTER or following == LETTER):
+                return i
+        previous = kind
+        i += width
+
+
+@helper
+def _starts_link(data: Array, eights: Array, start: Any, end: Any) -> Any:
+    """Tell whether the word at ``start:end`` opens a link or an e-mail address."""
+    if data[end] == _COLON:  # scheme://
+        return data[end + 1] == _SLASH and data[end + 2] == _SLASH
+    if np.int64(eights[start] & np.uint64(0xFFFFFFFF)) | _LOWER_CASE == _WWW:
+        return _ALPHANUMERIC[data[start + 4]]
+    i, dot, at = end, -_MAX_ADDRESS, -1
+    while i < end + _MAX_ADDRESS and _IN_ADDRESS[data[i]]:
+        if data[i] == _AT:
+            at = i
+        if data[i] == _DOT and _SMALL[data[i + 1]]:
+            dot = i
+        i += 1
+    return 0 <= at < dot or (data[i] == _SLASH and 3 <= i - dot <= 4)  # a@b.cd, a.bc/
+
+
+@helper
+def _link_end(data: Array, eights: Array, classes: Array, i: Any) -> Any:
+    while _IN_LINK[data[i]] or _class_at(eights, classes, i) <= MARK:
+        i += character(eights[i])[1]
+    while _ENDS_CLAUSE[data[i - 1]]:
+        i -= 1
+    return i
+
+
+@helper
+def _name_end(data: Array, eights: Array, classes: Array, i: Any) -> Any:
+    """Return the end of the user's name that follows an @."""
+    unspaced = _class_at(eights, classes, i) == UNSPACED
+    while True:
+        code, width = character(eights[i])
+        kind = classes[code]
+        joins = _HYPHEN <= code <= _DOT and _ALPHANUMERIC[data[i + 1]]
+        if not (
+            kind <= MARK or joins or code == _UNDERSCORE or (unspaced and kind == UNSPACED)
+        ):
+            return i
+        i += width
+
+
+@helper
+def _cluster_end(eights: Array, classes: Array, i: Any, kind: Any) -> Any:
+    """Return the end of a character with its marks, of a flag, or of joined emoji."""
+    takes_another = kind == FLAG
+    while True:
+        code, width = character(eights[index(i)])
+        following = classes[index(code)]
+        if not (following == MARK or (following == kind and takes_another)):
+            return i
+        takes_another = kind == EMOJI and code == _ZERO_WIDTH_JOINER
+        i += width
+
+
+@helper
+def _emoticon_end(eights: Array, classes: Array, faces: Array, start: Any, end: Any) -> Any:
+    """Return the end of the emoticon at ``start``, or else ``end``."""
+    for k in range(len(faces)):
+        if eights[index(start)] & faces[k, FACE_MASK] == faces[k, FACE_BYTES]:
+            after = start + np.int64(faces[k, FACE_LENGTH])
+            if not (
+                faces[k, FACE_NEEDS_GAP] and _class_at(eights, classes, after) <= CAPITAL
+            ):
+                return after
+    return end
+
+
+@kernel
+def scan_fragments(
+    data: Bytes,
+    eights: Eights,
+    shortest: int,
+    longest: int,
+    spans: IntRowsOut,
+    bounds: LongsOut,
+) -> None:
+    """Find the character n-grams of NUL-ended words, as ``scan`` finds tokens."""
+    n = words = 0
+    for start in range(len(data) - PADDING):
+        if data[start] == 0:
+            words += 1
+            bounds[words] = n
+        elif starts_character(data[start]):
+            end = start
+            for length in range(1, longest + 1):
+                if data[index(end)] == 0:
+                    break
+                end += character(eights[index(end)])[1]
+                spans[index(n), 0], spans[index(n), 1] = start, end
+                n += length >= shortest
+
+
+# The columns that ``describe`` fills in for each string.
+KIND, LONGEST_REPEAT, LONGEST_NUMBER = range(3)
+_ZERO, _NINE = b"09"
+
+
+@kernel
+def describe(eights: Eights, spans: IntRows, classes: Bytes, found: IntRowsOut) -> None:
+    """Find each string's class, and its longest runs of one character and of digits.
+
+    The class is that of its first character, or LETTER if a later one is a letter.
+    """
+    for t in range(len(spans)):
+        i, previous, kind = np.int64(spans[t, 0]), -1, END
+        repeat = digits = most_repeats = most_digits = 0
+        while i < spans[t, 1]:
+            code, width = character(eights[index(i)])
+            own = np.int64(classes[index(code)])
+            if own <= CAPITAL or (own == UNSPACED and previous >= 0):
+                kind = LETTER
+            elif previous < 0:
+                kind = own
+            repeat = repeat + 1 if code == previous else 1
+            digits = digits + 1 if _ZERO <= code <= _NINE else 0
+            most_repeats, most_digits = max(most_repeats, repeat), max(most_digits, digits)
+            previous = code
+            i += width
+        found[t, KIND] = kind
+        found[t, LONGEST_REPEAT], found[t, LONGEST_NUMBER] = most_repeats, most_digits

@@ -1,0 +1,129 @@
+"""From sparse rows to scores, and from scores to winners.
+
+Text comes with no ``values``: each entry is then one occurrence, and a column may repeat
+in a row.
+"""
+
+import numpy as np
+
+from sklearn_emolex._kernels.jit import (
+    Bytes,
+    FloatRows,
+    FloatRowsOut,
+    Floats,
+    FloatsOut,
+    Ints,
+    IntsOut,
+    Longs,
+    LongsOut,
+    SingleRows,
+    SingleRowsOut,
+    Singles,
+    index,
+    kernel,
+)
+
+LANES = 8  # weights have a multiple of this many columns
+
+
+@kernel
+def count_once(
+    columns: Ints,
+    values: Floats,
+    bounds: Longs,
+    rates: Floats,
+    weighted: Bytes,
+    repeats: IntsOut,
+    factors: FloatsOut,
+    masses: FloatsOut,
+) -> None:
+    """Give each term's first entry in a row its count times the row's rate, at most 1.
+
+    Its other entries get 0. ``masses`` gets each row's sum over the ``weighted`` terms.
+    ``repeats`` has a 0 for every term, and is left so.
+    """
+    for d in range(len(bounds) - 1):
+        start, end, rate, mass = bounds[d], bounds[d + 1], rates[d], 0.0
+        for p in range(start, end):
+            repeats[index(columns[index(p)])] += 1
+        for p in range(start, end):
+            term = index(columns[index(p)])
+            count = np.float64(repeats[term])
+            if len(values) and values[p] > 1:
+                count = values[p]
+            repeats[term] = 0
+            factor = count * rate if count * rate < 1 else 1.0
+            factors[index(p)] = factor
+            mass += factor * weighted[term]
+        masses[d] = mass
+
+
+def _add_rows(
+    columns: Ints,
+    values: Floats,
+    bounds: Longs,
+    weights: FloatRows,
+    sums: FloatRowsOut,
+) -> None:
+    """Multiply sparse rows by ``weights``."""
+    # With a variable for each lane, the sums stay in registers: a tenth off a prediction.
+    zero = weights.dtype.type(0)
+    for d in range(len(bounds) - 1):
+        for lane in range(0, weights.shape[1], LANES):
+            s0 = s1 = s2 = s3 = s4 = s5 = s6 = s7 = zero
+            for p in range(bounds[d], bounds[d + 1]):
+                term, k = index(columns[index(p)]), np.uint16(lane)
+                value = values[index(p)] if len(values) else weights.dtype.type(1)
+                s0 += value * weights[term, k]
+                s1 += value * weights[term, k + 1]
+                s2 += value * weights[term, k + 2]
+                s3 += value * weights[term, k + 3]
+                s4 += value * weights[term, k + 4]
+                s5 += value * weights[term, k + 5]
+                s6 += value * weights[term, k + 6]
+                s7 += value * weights[term, k + 7]
+            sums[d, lane], sums[d, lane + 1] = s0, s1
+            sums[d, lane + 2], sums[d, lane + 3] = s2, s3
+            sums[d, lane + 4], sums[d, lane + 5] = s4, s5
+            sums[d, lane + 6], sums[d, lane + 7] = s6, s7
+
+
+add_rows = kernel(_add_rows)
+add_single_rows = kernel(
+    _add_rows, {"values": Singles, "weights": SingleRows, "sums": SingleRowsOut}
+)
+
+
+@kernel
+def finish_scores(
+    sums: FloatRows, scales: Floats, bias: Floats, scores: FloatRowsOut
+) -> None:
+    """Scale each row of sums, and add the bias. NumPy is slow over such short rows."""
+    for d in range(len(scores)):
+        scale = scales[d] if len(scales) else 1.0
+        for e in range(scores.shape[1]):
+            scores[d, e] = sums[d, e] * scale + bias[e]
+
+
+@kernel
+def choose(
+    scores: FloatRows,
+    order: Longs,
+    classes: Longs,
+    unmatched: Floats,
+    fallback: int,
+    best: LongsOut,
+) -> None:
+    """Find the class of each row's best column, the first in ``order`` among equals.
+
+    A row that equals ``unmatched`` gets ``fallback``, unless that is negative.
+    """
+    for d in range(len(scores)):
+        winner, top, matched = order[0], -np.inf, fallback < 0
+        for k in range(len(order)):
+            e = order[k]
+            score = scores[d, index(e)]
+            winner = e if score > top else winner
+            top = score if score > top else top
+            matched |= score != unmatched[index(e)]
+        best[d] = classes[index(winner)] if matched else fallback

@@ -1,0 +1,63 @@
+"""Texts that Arrow holds, which we read without making Python strings of them."""
+
+from collections.abc import Iterator, Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+
+from sklearn_emolex._types import Array
+from sklearn_emolex.text._tables import padded
+
+_MIN_ROWS = 200  # fewer are quicker to turn into strings
+
+
+class ArrowTexts(Sequence[str]):
+    """An Arrow column of strings, none of them missing."""
+
+    def __init__(self, column: Any) -> None:
+        self._column = column
+
+    @classmethod
+    def of(cls, X: Any) -> "ArrowTexts | None":
+        """Return the texts of an Arrow, polars or pandas column, if Arrow holds them."""
+        kind = getattr(X, "dtype", getattr(X, "type", None))
+        name = str(kind).lower().removesuffix("[pyarrow]")
+        in_arrow = getattr(kind, "storage", "pyarrow") == "pyarrow"  # pandas has others
+        if name not in ("str", "string", "large_string", "string_view") or not in_arrow:
+            return None
+        if len(X) < _MIN_ROWS or not find_spec("pyarrow"):
+            return None
+        arrow = import_module("pyarrow")
+        if not isinstance(X, arrow.Array | arrow.ChunkedArray):
+            X = arrow.array(X) if hasattr(X, "iloc") else arrow.chunked_array(X)
+        return None if X.null_count else cls(X)
+
+    def __len__(self) -> int:
+        return len(self._column)
+
+    def __getitem__(self, rows: Any) -> Any:
+        if isinstance(rows, slice):
+            return self._column[rows].to_pylist()
+        return self._column[int(rows)].as_py()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._column.to_pylist())
+
+    def n_bytes(self, start: int, stop: int) -> int:
+        """Return the size of some texts."""
+        compute = import_module("pyarrow.compute")
+        return int(compute.sum(compute.binary_length(self._part(start, stop))).as_py())
+
+    def encode(self, start: int, stop: int) -> Array:
+        """Return some texts as an encoded pack."""
+        arrow, compute = import_module("pyarrow"), import_module("pyarrow.compute")
+        nothing, nul = (arrow.scalar(text, arrow.large_string()) for text in ("", "\0"))
+        ended = compute.binary_join_element_wise(self._part(start, stop), nothing, nul)
+        _, offsets, data = ended.buffers()
+        return padded(memoryview(data)[: np.frombuffer(offsets, np.int64)[len(ended)]])
+
+    def _part(self, start: int, stop: int) -> Any:
+        part = self._column.slice(start, stop - start).cast("large_string")
+        return part.combine_chunks() if hasattr(part, "combine_chunks") else part

@@ -1,0 +1,60 @@
+"""Reading HTML entities, such as ``&lt;``, as their characters."""
+
+import html.entities
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from sklearn_emolex._types import Array
+
+# Text that was escaped twice has "&amp;lt;".
+_ENTITY = re.compile(
+    rb"&(?:amp;){0,3}([a-zA-Z][a-zA-Z0-9]{1,30}|#\d{1,7}|#[xX][\da-fA-F]{1,6});"
+)
+
+
+class Shifts(NamedTuple):
+    """How far the text after each entity has moved."""
+
+    places: list[int]  # the byte after the entity, once it is decoded
+    lost: list[int]  # the characters that decoding it took away
+
+    def lost_before(self, places: Array) -> Array:
+        """Return the number of characters that the text has lost before some bytes."""
+        totals = np.cumsum([0, *self.lost])
+        return np.asarray(totals[np.searchsorted(self.places, places, side="right")])
+
+
+def decode_entities(data: Array) -> tuple[Array, Shifts]:
+    """Return UTF-8 with its entities decoded."""
+    shifts, pieces = Shifts([], []), []
+    text, done, size = data.data, 0, 0
+    for start in (data == ord("&")).nonzero()[0].tolist():
+        entity = _ENTITY.match(text, start)
+        if entity is None or (decoded := _decoded(entity[0], entity[1])) is None:
+            continue
+        characters, lost = decoded
+        pieces += [text[done:start], characters]
+        size += start - done + len(characters)
+        done = entity.end()
+        shifts.places.append(size)
+        shifts.lost.append(lost)
+    if pieces:
+        data = np.frombuffer(b"".join([*pieces, text[done:]]), np.uint8)
+    return data, shifts
+
+
+@lru_cache(maxsize=1024)
+def _decoded(entity: bytes, name: bytes) -> tuple[bytes, int] | None:
+    """Return an entity's characters, and how many fewer they are."""
+    if name.startswith(b"#"):
+        characters = html.unescape(f"&{name.decode()};")
+    elif f"{name.decode()};" in html.entities.html5:
+        characters = html.entities.html5[f"{name.decode()};"]
+    elif entity.startswith(b"&amp;"):  # as in "R&amp;D;"
+        characters = entity.decode().replace("amp;", "", 1)
+    else:
+        return None
+    return characters.encode(), len(entity) - len(characters)

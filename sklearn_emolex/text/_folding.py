@@ -1,0 +1,79 @@
+"""How a word is spelled as a term."""
+
+import re
+import unicodedata
+from functools import cache
+from itertools import product
+
+import regex
+
+from sklearn_emolex.text._languages import rules
+from sklearn_emolex.text._public_words import public_words
+
+APOSTROPHES = "'’‘ʼ`´＇"
+INVISIBLE = r"\p{Default_Ignorable_Code_Point}\u0640"  # the last stretches Arabic
+_STRETCH = re.compile(r"([^\W\d_])\1{2,}")
+_MAX_STRETCHES = 4  # in one word; each doubles the spellings to try
+
+
+@cache
+def _patterns() -> tuple[regex.Pattern[str], regex.Pattern[str]]:
+    # Joiners and tags shape an emoji, so they stay there.
+    shaping = r"\u200d\p{Extended_Pictographic}|[\U000e0020-\U000e007f]"
+    return regex.compile(f"[{INVISIBLE}](?<!(?={shaping}).)"), regex.compile(r"σ(?!\w)")
+
+
+@cache
+def _respellings(language: str | None) -> list[tuple[regex.Pattern[str], str]]:
+    pairs = rules(language).get("respell", ())
+    return [(regex.compile(pattern), new) for pattern, new in pairs]
+
+
+def fold(words: str, language: str | None) -> str:
+    """Spell words, any number at once, in one case, one Unicode form and one variant."""
+    if rules(language).get("dotless"):
+        words = unicodedata.normalize("NFKC", _visible(words)).replace("I", "ı")
+    elif words.isascii() and not _respellings(language):
+        return words.lower().replace("`", "'")
+    else:
+        words = unicodedata.normalize("NFKC", _visible(words))
+    words = unicodedata.normalize("NFC", words.casefold().replace("i\u0307", "i"))
+    if "σ" in words:
+        words = _patterns()[1].sub("ς", words)
+    return respell(words, language)
+
+
+def respell(words: str, language: str | None) -> str:
+    """Give words in lower case the one variant of each spelling that a language has."""
+    for pattern, new in _respellings(language):
+        words = pattern.sub(new, words)
+    return words
+
+
+def _visible(words: str) -> str:
+    for apostrophe in APOSTROPHES[1:]:
+        words = words.replace(apostrophe, "'")
+    return _patterns()[0].sub("", words)
+
+
+def unstretched(word: str, language: str | None) -> str:
+    """Shorten each run of three letters or more: "saaad" is "sad", and "goood" "good".
+
+    A run becomes one letter or two, whichever gives the more frequent word. If neither
+    gives a word that we know, it becomes one.
+    """
+    if whole := _STRETCH.fullmatch(word):
+        return whole[1] * 3  # "zzz" is not "z"
+    parts, ranks = _STRETCH.split(word), None
+    if 1 <= len(parts) // 2 <= _MAX_STRETCHES:
+        ranks = public_words(language)
+    if not ranks:
+        return "".join(parts)
+    choices = [(part, part * 2) if k % 2 else (part,) for k, part in enumerate(parts)]
+    spellings = [*map("".join, product(*choices)), word]
+    return min(spellings, key=lambda spelling: ranks.get(spelling, len(ranks)))
+
+
+def word_list(language: str | None, name: str) -> list[str]:
+    """Return one of a language's lists; it is empty where we have no rules."""
+    return fold(rules(language).get(name, ""), language).split()

@@ -1,0 +1,39 @@
+"""Matching entries such as ``safe*``, once per distinct word."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sklearn_emolex._types import Array
+from sklearn_emolex.text._tables import StringTable, encode, pack, split
+from sklearn_emolex.text._terms import NEGATION_PREFIX, WILDCARD, is_wildcard
+
+
+class Wildcards:
+    """The wildcard entries among some terms."""
+
+    def __init__(self, terms: Sequence[str]) -> None:
+        rows = [row for row, term in enumerate(terms) if term.endswith(WILDCARD)]
+        rows = [row for row in rows if is_wildcard(terms[row])]
+        negated = [int(terms[row].startswith(NEGATION_PREFIX)) for row in rows]
+        self._starts = StringTable()
+        numbers = self._starts.number(
+            pack([terms[row].removeprefix(NEGATION_PREFIX)[:-1] for row in rows])
+        )
+        # The last row serves the words that no wildcard matches.
+        self._columns = np.full((self._starts.size + 1, 2), -1, np.int32)
+        self._columns[numbers, negated] = rows
+        self._lengths = np.unique(self._starts.lengths()).tolist()
+
+    def columns(self, words: str) -> Array:
+        """Return the longest match of each packed word, plain and negated, or -1."""
+        data = encode(words)
+        spans = split(data)
+        found = np.full((len(spans), 2), -1, np.int32)
+        for length in self._lengths:
+            rows = np.flatnonzero(spans[:, 1] - spans[:, 0] >= length)
+            beginnings = spans[rows]
+            beginnings[:, 1] = beginnings[:, 0] + length
+            columns = self._columns[self._starts.number_spans(data, beginnings, add=False)]
+            found[rows] = np.where(columns >= 0, columns, found[rows])
+        return found
