@@ -126,7 +126,7 @@ def _scan_past(
     spans: Array,
     n: Any,
 ) -> tuple[Any, Any]:
-    """Apply the full rules from ``start`` to beyond ``stop``; return the new start and n."""
+    """Apply the full rules from ``start`` to beyond ``stop``. Return start and n."""
     running_text, in_hashtag = len(faces) > 0, False
     while start <= stop or in_hashtag:
         code, width = character(eights[index(start)])

@@ -24,6 +24,7 @@ from sklearn_emolex.lexicon._data import PER_TERM, LexiconData
 from sklearn_emolex.lexicon._decision import Decision
 from sklearn_emolex.lexicon._editing import AnyLexicon, name_rows, set_weights, with_marks
 from sklearn_emolex.lexicon._entries import normalise
+from sklearn_emolex.lexicon._migration import from_version_1, with_current_stems
 from sklearn_emolex.text._settings import Stemmer, TextSettings
 from sklearn_emolex.text._vectorizer import TermVectorizer, check_compatible, resolve
 
@@ -76,6 +77,9 @@ def load(
 
 def _from_saved(cls: type[AnyLexicon], saved: Saved, stemmer: Stemmer) -> AnyLexicon:
     lexicon = from_content(cls, saved.content, stemmer)
+    if saved.content["version"] == 1:
+        lexicon = from_version_1(lexicon)
+    lexicon = with_current_stems(lexicon)
     if saved.edited is not None and saved.edited.entries:
         lexicon = _with_edited(lexicon, saved.edited)
     return lexicon
@@ -111,4 +115,4 @@ def _from_word_list(
         )
     if len(set(words.entries)) < len(words.entries):
         raise ValueError("a term is repeated.")
-    return replace(raw, settings=with_marks(settings, words.entries))
+    return from_version_1(replace(raw, settings=with_marks(settings, words.entries)))

@@ -23,7 +23,7 @@ def find_matches(
     advance: _Advance,
 ) -> Bunch:
     """Return an entry for each occurrence of a weighted term, or of one of ``terms``."""
-    types = {"document": np.int64, "term": np.int32, "factor": np.float64}
+    types = {"document": np.int32, "term": np.int32, "factor": np.float64}
     if spans:
         types |= {"start": np.int32, "end": np.int32}
     parts: dict[str, list[Any]] = {key: [np.zeros(0, t)] for key, t in types.items()}
@@ -35,14 +35,14 @@ def find_matches(
             scores.append(found)
             wanted = spotter.weighted if chosen is None else chosen.flags()
             entries = np.flatnonzero(wanted[batch.columns])
-            rows = np.searchsorted(batch.bounds, entries, side="right") - 1
-            parts["document"].append(batch.start + rows)
+            rows = np.arange(batch.start, batch.stop, dtype=np.int32)
+            parts["document"].append(rows.repeat(np.diff(batch.bounds))[entries])
             parts["term"].append(batch.columns[entries])
             parts["factor"].append(factors[entries])
             if spans:
                 start, end = batch.character_spans(entries)
-                parts["start"].append(start)
-                parts["end"].append(end)
+                parts["start"].append(start.astype(np.int32))
+                parts["end"].append(end.astype(np.int32))
         result = {key: np.concatenate(parts.pop(key), dtype=t) for key, t in types.items()}
         columns, result["term"] = _renumbered(result["term"], spotter.n_columns)
         return Bunch(**result, scores=np.concatenate(scores), **_about(spotter, columns))

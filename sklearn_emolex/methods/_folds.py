@@ -15,6 +15,8 @@ from sklearn_emolex.text._documents import Documents, to_list
 from sklearn_emolex.text._settings import TextSettings
 
 Split = tuple[Array, Array]  # the training rows, and the held-out ones
+# With this share of distinct rows, moving the copies leaves the folds balanced enough.
+_FEW_COPIES = 0.99
 
 
 def same_terms(documents: Documents) -> Array:
@@ -48,7 +50,8 @@ def folds(
     if shuffle or n_folds < 2:
         # Unlike StratifiedKFold, dealing takes ratings, and classes of one row.
         order = np.random.default_rng(0).permutation(len(strata))
-        order = order[leaders[order] == order]
+        if len(rows) < _FEW_COPIES * len(order):  # else the others keep their folds
+            order = order[leaders[order] == order]
         order = order[np.argsort(strata[order], kind="stable")]
         fold_of[order] = np.arange(len(order)) % n_folds
     else:

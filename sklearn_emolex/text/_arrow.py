@@ -40,6 +40,8 @@ class ArrowTexts(Sequence[str]):
     def __getitem__(self, rows: Any) -> Any:
         if isinstance(rows, slice):
             return self._column[rows].to_pylist()
+        if np.ndim(rows):
+            return ArrowTexts(self._column.cast("large_string").take(rows))
         return self._column[int(rows)].as_py()
 
     def __iter__(self) -> Iterator[str]:

@@ -113,8 +113,10 @@ class Corpus:
             codes = scramble(cells)
         else:
             codes = self.vocabulary.word_hashes()[matrix.indices]
-        sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(codes)])
-        return np.diff(sums[matrix.indptr])
+        filled = np.flatnonzero(np.diff(matrix.indptr))
+        sums = np.zeros(len(self), np.uint64)
+        sums[filled] = np.add.reduceat(codes, matrix.indptr[filled])
+        return sums
 
     def select(self) -> Selection:
         """Return the terms that the settings keep in these documents."""

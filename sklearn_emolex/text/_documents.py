@@ -24,7 +24,7 @@ def to_list(column: Any) -> list[Any]:
     kind = str(getattr(column, "dtype", getattr(column, "type", "")))
     if "string" in kind and "dictionary" not in kind:  # NumPy misreads a dictionary's nulls
         column = np.asarray(column)  # Arrow's strings come out far quicker this way
-    for method in ("to_pylist", "to_list", "tolist"):
+    for method in ("to_pylist", "tolist", "to_list"):
         if hasattr(column, method):
             return list(getattr(column, method)())
     return column if isinstance(column, list) else list(column)

@@ -21,11 +21,6 @@ class Shifts(NamedTuple):
     places: list[int]  # the byte after the entity, once it is decoded
     lost: list[int]  # the characters that decoding it took away
 
-    def lost_before(self, places: Array) -> Array:
-        """Return the number of characters that the text has lost before some bytes."""
-        totals = np.cumsum([0, *self.lost])
-        return np.asarray(totals[np.searchsorted(self.places, places, side="right")])
-
 
 def decode_entities(data: Array) -> tuple[Array, Shifts]:
     """Return UTF-8 with its entities decoded."""

@@ -26,21 +26,15 @@ class Tokens(NamedTuple):
 
     def character_spans(self, first: Array, last: Array) -> tuple[Array, Array]:
         """Return where runs of tokens start and end, in characters of their documents."""
-        later_bytes = np.flatnonzero(~layout.starts_character(self.data))
-
-        def characters_before(places: Array) -> Array:
-            if self.shifts.places:
-                return (
-                    places
-                    - later_bytes.searchsorted(places)
-                    + self.shifts.lost_before(places)
-                )
-            return np.asarray(places - later_bytes.searchsorted(places))
-
+        characters = np.zeros(len(self.data) + 1, np.int32)  # before each byte
+        characters[1:] = layout.starts_character(self.data)
+        if self.shifts.places:
+            np.add.at(characters, self.shifts.places, self.shifts.lost)
+        characters = characters.cumsum(dtype=np.int32)
         documents = np.append(0, np.flatnonzero(self.data == 0)[: len(self.bounds) - 2] + 1)
-        origins = characters_before(documents).repeat(np.diff(self.bounds))[first]
-        starts = characters_before(self.spans[first, 0])
-        return starts - origins, characters_before(self.spans[last, 1]) - origins
+        origins = characters[documents].repeat(np.diff(self.bounds))
+        starts, ends = characters.take(self.spans.T) - origins
+        return starts[first], ends[last]
 
 
 class Tokenizer:

@@ -247,7 +247,7 @@ class TermIndex(Vocabulary):
         self._place(layout.word_node(self.words.number(pack(bare))), negated, rows)
 
     def _place_wildcards(self, words: str, start: int) -> None:
-        """Give the words from number ``start`` on their wildcards, unless they are terms."""
+        """Give the words from number ``start`` on their wildcards, if they are no terms."""
         if self._wildcards is None:
             return
         columns = self._wildcards.columns(words)
