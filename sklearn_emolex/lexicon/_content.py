@@ -25,8 +25,10 @@ _SINCE_VERSION_1 = {
 
 
 def _are_keys(words: tuple[str, ...]) -> bool:
-    distinct = set(words)
-    return len(distinct) == len(words) and "" not in distinct and "\0" not in "".join(words)
+    # Sorting the hashes of a million words takes a third of the time of making a set.
+    hashes = np.sort(np.fromiter(map(hash, words), np.int64, len(words)))
+    distinct = (hashes[1:] != hashes[:-1]).all() or len(set(words)) == len(words)
+    return bool(distinct) and all(words) and "\0" not in "".join(words)
 
 
 _Rule = tuple[str, Callable[[Any], Any]]
@@ -39,7 +41,6 @@ _RULES: dict[str, _Rule] = {
     "counts": _NOT_NEGATIVE,
     "document_counts": _NOT_NEGATIVE,
     "count_power": _NOT_NEGATIVE,
-    "passage_length": _POSITIVE,
     "decision.emotions": ("be strings or numbers", lambda labels: None not in labels),
     "decision.priors": _NOT_NEGATIVE,
     "decision.share": ("be from 0 to 1", lambda share: 0 <= share <= 1),

@@ -36,13 +36,15 @@ def export(
     is_dictionary = format in ("dic", "yaml")
     weights = _members(lexicon) if is_dictionary else lexicon.weights
     is_learned = lexicon.counts is not None or lexicon.bias is not None
-    if is_dictionary and is_learned and top_n is None:
+    if thinned := is_dictionary and is_learned and top_n is None:
         weights, top_n = _strong(weights, lexicon), _MOST_LEARNED
     rows = np.arange(len(lexicon))
     if top_n is not None:
         strengths = _ranking.evidence(weights, lexicon.counts, lexicon.count_power)
         weights = _ranking.selected(weights, strengths, lexicon.emotions, top_n, None)
         rows = np.flatnonzero(weights.any(axis=1))
+    if thinned:
+        _drop_covered_phrases(weights, lexicon.terms, rows.tolist())
     pairs = [(readable(lexicon.terms[row]), row) for row in rows.tolist()]
     places = {lexicon.terms[row]: row for _, row in pairs}
     meanings = normal_forms([term for _, term in settings.concepts], settings)
@@ -85,6 +87,15 @@ def _strong(weights: Array, lexicon: LexiconData) -> Array:
         if len(best := _ranking.best(own, strength, 10)):
             lowest[column] = _SHARE_OF_STRONG * np.median(own[best])
     return np.where(weights >= lowest, weights, 0.0)
+
+
+def _drop_covered_phrases(weights: Array, terms: tuple[str, ...], rows: list[int]) -> None:
+    """Unlist "so glad" wherever "glad" is listed, as LIWC and quanteda count them once."""
+    places = {terms[row]: row for row in rows}
+    for term, row in places.items():
+        for word in term.split(" "):
+            if word != term and word in places:
+                weights[row, weights[places[word]] > 0] = 0
 
 
 def _is_long_stem(term: str) -> bool:

@@ -7,6 +7,7 @@ import yaml
 
 from sklearn_emolex import (
     DiscriminativeLexiconLearner,
+    KeywordSpottingClassifier,
     Lexicon,
     TermVectorizer,
     UMMLexiconLearner,
@@ -75,6 +76,8 @@ def test_a_learned_dictionary_keeps_the_strong_terms(sample):
     groups = yaml.safe_load(Path("a.yml").read_text("utf-8"))
     assert [name for name, words in groups.items() if "scared" in words] == ["fear"]
     assert all(0 < len(words) <= 250 for words in groups.values())
+    assert "afraid" in groups["fear"]
+    assert "am afraid" not in groups["fear"]
     assert not {"a", "to", "was", "this"} & set(groups["fear"])
     lexicon.export("a.yml", top_n=3)
     assert set(yaml.safe_load(Path("a.yml").read_text("utf-8"))["fear"]) == set(
@@ -90,3 +93,10 @@ def test_a_scale_is_no_dictionary():
     for name in ("a.csv", "a.tsv"):
         scale.export(name)
         assert Lexicon.load(name) == scale
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx", "dic", "yml"])
+def test_wildcards_come_back(suffix):
+    Lexicon.from_dict({"Safe*": {"trust": 1}, "safest": {"joy": 1}}).export(f"a.{suffix}")
+    model = KeywordSpottingClassifier(Lexicon.load(f"a.{suffix}"))
+    assert model.predict(["safety", "safest"]).tolist() == ["trust", "joy"]
