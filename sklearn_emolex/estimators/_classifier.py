@@ -211,6 +211,7 @@ class KeywordSpottingClassifier(LexiconEstimator):
             )
         scores = scores[:, : len(emotions)].astype(float)
         decision = replace(targets.summary().decision(), share=share_for(scores))
+        targets = targets.with_weights(targets.weights * targets.summary().scale)
         decision = with_fallback(calibrated(decision, scores, targets), self.fallback)
         return ScoresModel(Decider(decision))
 

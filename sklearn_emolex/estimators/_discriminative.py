@@ -1,37 +1,19 @@
 """The discriminative learner."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Real
-from operator import call
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from sklearn.utils import Tags, check_scalar
 
 from sklearn_emolex._types import Array
-from sklearn_emolex._work import in_threads, progress
 from sklearn_emolex.estimators._learner import LexiconLearner
 from sklearn_emolex.estimators._model import LexiconModel
-from sklearn_emolex.lexicon._backoff import Backoff
-from sklearn_emolex.lexicon._decision import Decision
-from sklearn_emolex.lexicon._editing import with_weights
-from sklearn_emolex.lexicon._lexicon import Lexicon
-from sklearn_emolex.methods._counts import TermCounts
-from sklearn_emolex.methods._targets import LABELS
 from sklearn_emolex.methods._training_data import TrainingData
-from sklearn_emolex.methods.linear._calibration import best_thresholds, calibrated
-from sklearn_emolex.methods.linear._problem import (
-    Features,
-    Problem,
-    normalised,
-)
-from sklearn_emolex.methods.linear._selection import fit_selected
-from sklearn_emolex.methods.linear._solver import Solution
+from sklearn_emolex.methods.linear._fitting import Counted, Options, fit_lexicon
 from sklearn_emolex.text._settings import TextSettings
 from sklearn_emolex.text._vectorizer import resolve
-
-_ENOUGH_HELD_OUT = 20_000
-_DECIMALS = 5  # beyond the solver's precision, digits only fill files
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -41,7 +23,8 @@ class DiscriminativeLexiconLearner(LexiconLearner):
     This is logistic regression on words, repeated bigrams and punctuation. A word's
     weight is its own part plus parts that it shares with other words through character
     n-grams; those also weigh unseen words. A score is a bias, plus the weights of the
-    distinct terms over the root of their number. With ``top_n`` or ``cutoff``, only
+    distinct terms over the root of their number; a long text is scored as its average
+    passage. With ``top_n`` or ``cutoff``, only
     positive weights are kept, and they are refitted. Read more in the
     :doc:`user guide </guide/learners>`.
 
@@ -102,65 +85,30 @@ class DiscriminativeLexiconLearner(LexiconLearner):
 
         :meta private:
         """
-        settings, targets = self.text_settings(), data.targets
-        corpus, counts = data.corpus(settings), data.counts(settings).select()
-        features = Features.of(corpus, counts, self.backoff)
-        splits = list(data.learnable(data.splits(self.cv, settings), settings))
-        held = np.cumsum([len(test) for _, test in splits])
-        splits = splits[: np.searchsorted(held, _ENOUGH_HELD_OUT) + 1]
-        with progress(self.verbose, len(splits) + 1, "Fitting", "fits") as advance:
-
-            def fit(rows: Array) -> tuple[Solution, float]:
-                problem = Problem(
-                    features, rows, targets, self.C, self.balanced, bool(self.top_n)
-                )
-                found = fit_selected(problem, targets.emotions, self.top_n, self.cutoff)
-                advance(1)
-                return found, problem.negated_share
-
-            def held_out(train: Array, test: Array) -> Array:
-                _, weights, bias = fit(train)[0]
-                weighted = weights.any(axis=1)
-                documents = normalised(features.presence[test][:, weighted])
-                return np.asarray(documents @ weights[weighted] + bias)
-
-            tasks: list[tuple[Any, ...]] = [(fit, np.arange(len(targets)))]
-            tasks += [(held_out, *split) for split in splits]
-            (found, negated), *scores = in_threads(call, tasks, self.n_jobs)
-        tested = targets[np.concatenate([np.zeros(0, int), *(test for _, test in splits)])]
-        held_scores = np.vstack([tested.dense[:0], *scores])
-        decision = replace(
-            counts.summary.decision(), share=0.0, fallback=None
-        )  # the bias decides
-        thresholds = np.zeros(len(targets.emotions))
-        if decision.multilabel or (self.balanced and targets.kind == LABELS):
-            thresholds = best_thresholds(held_scores, tested)
-        decision = calibrated(decision, held_scores - thresholds, tested)
-        lexicon = self._package(counts, features, found, negated, decision, thresholds)
-        return self._model_of(lexicon)
-
-    def _package(
-        self,
-        counts: TermCounts,
-        features: Features,
-        found: Solution,
-        negated: float,
-        decision: Decision,
-        thresholds: Array,
-    ) -> Lexicon:
-        own, shared = np.split(found.parts.round(_DECIMALS) + 0.0, [len(counts.terms)])
-        rows = np.flatnonzero(shared.any(axis=1))
-        names = tuple(features.fragment_names[row] for row in rows)
-        lexicon = Lexicon(
-            weights=found.weights.round(_DECIMALS) + 0.0,
-            bias=(found.bias - thresholds).round(_DECIMALS),
-            decision=decision,
-            count_repeats=False,
-            normalize=True,
-            count_power=0.5,
-            **counts.lexicon_fields(),
+        settings = self.text_settings()
+        corpus = data.corpus(settings)
+        return self._learn_counted(
+            Counted.of(corpus, data.counts(settings).select(), data.targets)
         )
-        if self.top_n is not None or self.cutoff is not None:
-            lexicon = with_weights(lexicon, own)
-        backoff = Backoff(names, shared[rows], features.sizes, negated) if names else None
-        return replace(lexicon, backoff=backoff)
+
+    def fit_counted(self, data: Counted) -> Self:
+        """Fit to documents that were counted elsewhere.
+
+        :meta private:
+        """
+        self._forget()
+        self._model = self._learn_counted(data)
+        return self
+
+    def _learn_counted(self, data: Counted) -> LexiconModel:
+        options = Options(
+            C=self.C,
+            balanced=self.balanced,
+            backoff=self.backoff,
+            top_n=self.top_n,
+            cutoff=self.cutoff,
+            cv=self.cv,
+            n_jobs=self.n_jobs,
+            verbose=self.verbose,
+        )
+        return self._model_of(fit_lexicon(data, options))

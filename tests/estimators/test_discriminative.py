@@ -10,7 +10,10 @@ from sklearn_emolex import (
     KeywordSpottingClassifier,
     TermVectorizer,
 )
-from sklearn_emolex.methods.linear._solver import solve
+from sklearn_emolex.lexicon._sums import in_lanes
+from sklearn_emolex.methods.linear._documents import Examples
+from sklearn_emolex.methods.linear._partitions import Partitions
+from sklearn_emolex.methods.linear._solver import Basis, solve
 
 
 def test_the_solver_equals_logistic_regression_on_the_expanded_features():
@@ -20,7 +23,17 @@ def test_the_solver_equals_logistic_regression_on_the_expanded_features():
     )
     scales, costs = rng.random((13, 2)) + 0.5, rng.random((80, 2)) + 0.5
     truth = (rng.random((80, 2)) < 0.4).astype(float)
-    found = solve(documents, fragments, scales, truth, costs, tol=1e-13)
+    parts = [
+        Examples(
+            np.arange(9),
+            documents[r],
+            documents[r].T.tocsr(),
+            in_lanes(truth[r]),
+            in_lanes(costs[r]),
+        )
+        for r in (slice(30), slice(30, 80))
+    ]
+    found = solve(Partitions(parts, [30, 50]), Basis(fragments, scales), tol=1e-13)
     for k in range(2):
         expanded = (
             sparse.hstack([documents, documents @ fragments]).toarray() * scales[:, k]

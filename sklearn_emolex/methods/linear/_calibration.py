@@ -1,4 +1,7 @@
-"""What held-out scores decide: thresholds and the temperature."""
+"""What held-out scores decide: thresholds and the temperature.
+
+The targets' weights must be numbers of documents.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -12,12 +15,17 @@ from sklearn_emolex.lexicon._decision import Decision
 from sklearn_emolex.methods._measures import macro_f1
 from sklearn_emolex.methods._targets import INDICATORS, Targets
 
-_GRID = np.linspace(-3, 3, 121)
+_GRID = np.linspace(-3, 3, 121)  # the thresholds to try
+# The peak of a jagged curve is mostly luck. Wider smoothing, in grid steps, and a stronger
+# pull to the default, in documents, trust it less.
+_LABEL_SMOOTHING, _LABEL_PULL = 1.5, 20
+_INDICATOR_SMOOTHING, _INDICATOR_PULL = 3, 2
+_MAX_ROWS = 50_000  # plenty for a few numbers
 
 
 def best_thresholds(scores: Array, targets: Targets) -> Array:
     """Return what to subtract from each emotion's score, for the best macro-F1."""
-    truth, weights = targets.dense, targets.weights * targets.summary().scale
+    truth, weights = targets.dense, targets.weights
     choose = _multilabel_thresholds if targets.kind == INDICATORS else _label_thresholds
     return choose(scores, truth, weights)
 
@@ -31,7 +39,9 @@ def _label_thresholds(scores: Array, truth: Array, weights: Array) -> Array:
         macro_f1(labels, (scores + power * logs).argmax(axis=1), weights)
         for power in powers
     ]
-    gains = scipy.ndimage.gaussian_filter1d(f1, 1.5) - 20 * powers**2 / (weights.sum() + 1)
+    gains = scipy.ndimage.gaussian_filter1d(
+        f1, _LABEL_SMOOTHING
+    ) - _LABEL_PULL * powers**2 / (weights.sum() + 1)
     return np.asarray(-powers[gains.argmax()] * logs)
 
 
@@ -50,21 +60,22 @@ def _multilabel_thresholds(scores: Array, truth: Array, weights: Array) -> Array
     positives = (weights @ truth)[:, None]
     predicted = above(np.broadcast_to(weights[:, None], truth.shape))
     f1 = 2 * above(truth * weights[:, None]) / np.maximum(positives + predicted, 1e-12)
-    # The peak of a jagged curve is mostly luck.
-    f1 = scipy.ndimage.gaussian_filter1d(f1, 3, axis=1)
+    f1 = scipy.ndimage.gaussian_filter1d(f1, _INDICATOR_SMOOTHING, axis=1)
     common = _GRID[(f1.mean(axis=0) - _GRID**2 / (positives.sum() + 1)).argmax()]
     return np.asarray(
-        _GRID[(f1 - 2 * (_GRID - common) ** 2 / (positives + 1)).argmax(axis=1)]
+        _GRID[
+            (f1 - _INDICATOR_PULL * (_GRID - common) ** 2 / (positives + 1)).argmax(axis=1)
+        ]
     )
 
 
 def calibrated(decision: Decision, scores: Array, targets: Targets) -> Decision:
     """Return the rule with the temperature that suits these held-out scores."""
-    rows = slice(None, None, 1 + len(scores) // 50_000)  # plenty for a few numbers
+    rows = slice(None, None, 1 + len(scores) // _MAX_ROWS)
     data = (
         scores[rows],
         targets.dense[rows],
-        targets.weights[rows] * targets.summary().scale,
+        targets.weights[rows],
     )
     if not decision.multilabel:
         return replace(decision, temperature=_temperature(*data))

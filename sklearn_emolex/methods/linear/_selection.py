@@ -9,27 +9,32 @@ from sklearn_emolex.methods.linear._problem import Problem
 from sklearn_emolex.methods.linear._solver import Solution
 
 _LEADING = 10  # terms per emotion; more would cost accuracy in a short list
+# Pruning in steps lets the survivors take over from those that go. Each is a multiple of
+# top_n; more steps take more time.
+_STEPS = (16, 4, 2, 1)
+_LEAST_WEIGHT = 1e-5
 
 
 def fit_selected(
-    problem: Problem, emotions: tuple[Any, ...], top_n: int | None, cutoff: Cutoff
+    problem: Problem,
+    found: Solution,
+    emotions: tuple[Any, ...],
+    top_n: int | None,
+    cutoff: Cutoff,
 ) -> Solution:
-    """Fit, keeping for each emotion at most ``top_n`` weights, all from ``cutoff`` up.
+    """Refit, keeping for each emotion at most ``top_n`` weights, all from ``cutoff`` up.
 
     Only evidence for an emotion is kept, which also proved the more accurate.
     """
-    found = problem.solve()
-    if top_n is None and cutoff is None:
-        return found
-    spread = problem.spread[:, None]
+    spread = problem.spread()[:, None]
+    spread[: problem.n_terms][~problem.listed] = 0
     strengths = found.weights * spread[: problem.n_terms]
-    lowest = max(cutoff_weight(cutoff, found.weights, strengths, emotions), 1e-5)
+    lowest = max(cutoff_weight(cutoff, found.weights, strengths, emotions), _LEAST_WEIGHT)
     if top_n is None:
         allowed = np.zeros(found.parts.shape, bool)
-        allowed[: problem.n_terms] = found.weights >= lowest
+        allowed[: problem.n_terms] = (found.weights >= lowest) & problem.listed[:, None]
     else:
-        # Pruning in steps lets the survivors take over from those that go.
-        for slack in (16, 4, 2, 1):
+        for slack in _STEPS:
             strengths = found.parts * spread
             # Fragments would stand in for the very words that a reader looks for first.
             whole = found.weights * spread[: problem.n_terms]
@@ -39,7 +44,7 @@ def fit_selected(
             if slack > 1:
                 found = problem.solve(allowed)
     while True:
-        found = problem.solve(allowed, listing=True)
+        found = problem.solve(allowed, whole_terms=True)
         weak = allowed & (found.parts < lowest)
         if not weak.any():
             return found

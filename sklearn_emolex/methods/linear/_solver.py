@@ -1,15 +1,26 @@
-"""Logistic regression for all emotions at once, over terms and their fragments."""
+"""Logistic regression for all emotions at once, by Newton's method."""
 
+import warnings
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
-from scipy.special import expit
+from sklearn.exceptions import ConvergenceWarning
 
 from sklearn_emolex._types import Array
+from sklearn_emolex.lexicon._sums import in_lanes
+from sklearn_emolex.methods.linear import _documents
+from sklearn_emolex.methods.linear._partitions import Partitions
+from sklearn_emolex.methods.linear._products import product
 
-_BIAS_SCALE = 0.3
+_BIAS_SCALE = 0.3  # larger lets the bias follow the labels' frequencies more freely
+_TOLERANCE = 1e-2  # of the loss; a tighter fit takes longer, and is no more accurate
+_MAX_STEPS = 50
+# Rough Newton steps are cheap, and more of them are needed.
+_STEP_TOLERANCE, _MAX_PRODUCTS_PER_STEP = 0.15, 20
+_MAX_HALVINGS = 12
 
 
 class Solution(NamedTuple):
@@ -20,63 +31,93 @@ class Solution(NamedTuple):
     bias: Array
 
 
-def solve(
-    documents: sparse.csr_matrix,
-    fragments: sparse.csr_matrix,
-    scales: Array,
-    truth: Array,
-    costs: Array,
-    tol: float = 1e-2,
-) -> Solution:
-    """Minimise ``costs`` times the log loss, plus half the squares of ``parts / scales``.
+class Basis:
+    """The linear map from the solver's unknowns to weights.
 
-    This is Newton's method with SciPy's conjugate gradients. Multiplying by the two
-    matrices in turn is several times quicker than by their product, as a ready-made
-    classifier would have to.
+    The unknowns are the parts over their ``scales``, and in a last row the bias.
+    Multiplying by the fragments and by the documents in turn is several times quicker
+    than by their product, as a ready-made classifier would have to.
     """
-    n_terms, shape = documents.shape[1], (len(scales) + 1, truth.shape[1])
-    transposed, fragments_transposed = documents.T, fragments.T
 
-    def expand(point: Array) -> Solution:
-        parts = point[:-1] * scales
-        weights = fragments @ parts[n_terms:]
-        weights += parts[:n_terms]
-        return Solution(parts, weights, point[-1] * _BIAS_SCALE)
+    def __init__(self, fragments: sparse.csr_matrix, scales: Array) -> None:
+        self.n_terms, self._n_emotions = fragments.shape[0], scales.shape[1]
+        self._fragments, self._holders = fragments, fragments.T.tocsr()
+        bias = np.full((1, self._n_emotions), _BIAS_SCALE, scales.dtype)
+        self._scales = in_lanes(np.vstack([scales, bias]))
 
-    def forward(point: Array) -> Array:
-        _, weights, bias = expand(point)
-        return np.asarray(documents @ weights + bias)
+    def point(self, start: Solution | None) -> Array:
+        """Return the unknowns of a solution, or zeros."""
+        point = np.zeros_like(self._scales)
+        if start is not None:
+            given = in_lanes(np.vstack([start.parts, start.bias]))
+            np.divide(given, self._scales, out=point, where=self._scales > 0)
+        return point
 
-    def backward(errors: Array, point: Array) -> Array:
-        result = np.empty(shape, scales.dtype)
-        result[:n_terms] = by_term = transposed @ errors
-        result[n_terms:-1] = fragments_transposed @ by_term
-        result[:-1] *= scales
-        result[-1] = errors.sum(axis=0, dtype=float) * _BIAS_SCALE
-        result += point
-        return result.ravel()
+    def weights(self, point: Array) -> tuple[Array, Array]:
+        """Return the terms' weights and the bias, in lanes."""
+        parts = point * self._scales
+        weights = product(self._fragments, parts[self.n_terms : -1])
+        weights += parts[: self.n_terms]
+        return weights, parts[-1]
 
-    def loss(point: Array, scores: Array) -> float:
-        losses = np.log1p(np.exp(-np.abs(scores))) + np.maximum(scores, 0) - truth * scores
-        return float((costs * losses).sum(dtype=float) + np.vdot(point, point) / 2)
+    def pull_back(self, by_weight: Array) -> Array:
+        """Turn derivatives by the weights and the bias into those by the unknowns."""
+        by_term = by_weight[:-1]
+        found = np.vstack([by_term, product(self._holders, by_term), by_weight[-1]])
+        found *= self._scales
+        return found
 
-    def curved(step: Array) -> Array:
-        return backward(curvature * forward(step.reshape(shape)), step.reshape(shape))
+    def solution(self, point: Array) -> Solution:
+        """Return what the unknowns stand for."""
+        weights, bias = self.weights(point)
+        parts, k = (point * self._scales)[:-1], self._n_emotions
+        return Solution(parts[:, :k], weights[:, :k], bias[:k])
 
-    point, scores = np.zeros(shape, scales.dtype), np.zeros_like(truth)
-    hessian = LinearOperator((point.size, point.size), curved, dtype=point.dtype)
-    value = loss(point, scores)
-    for _ in range(30):
-        chances = expit(scores)
-        curvature = costs * chances * (1 - chances)
-        gradient = backward(costs * (chances - truth), point)
-        step = cg(hessian, -gradient, rtol=0.15, maxiter=20)[0].reshape(shape)
-        change, previous = forward(step), value
-        for length in (0.5**k for k in range(12)):
-            if (value := loss(point + length * step, scores + length * change)) <= previous:
+
+def solve(
+    examples: Partitions,
+    basis: Basis,
+    start: Solution | None = None,
+    tol: float = _TOLERANCE,
+) -> Solution:
+    """Minimise the costs times the log loss, plus half the unknowns' squares."""
+
+    def evaluate(point: Array) -> tuple[Partitions, float]:
+        tangents = examples.map(_documents.tangent, *basis.weights(point))
+        return tangents, sum(tangents.collect(_documents.loss)) + float(
+            np.vdot(point, point)
+        ) / 2
+
+    def curved(tangents: Partitions, flat: Array) -> Array:
+        step = flat.reshape(point.shape)
+        by_weight = tangents.sum_by_term(
+            basis.n_terms + 1, _documents.hessian_product, *basis.weights(step)
+        )
+        found = basis.pull_back(by_weight)
+        found += step
+        return found.ravel()
+
+    point = basis.point(start)
+    tangents, value = evaluate(point)
+    for _ in range(_MAX_STEPS):
+        by_weight = tangents.sum_by_term(basis.n_terms + 1, _documents.gradient)
+        downhill = -(basis.pull_back(by_weight) + point).ravel()
+        shape = point.size, point.size
+        hessian = LinearOperator(shape, partial(curved, tangents), dtype=point.dtype)
+        step = cg(hessian, downhill, rtol=_STEP_TOLERANCE, maxiter=_MAX_PRODUCTS_PER_STEP)[
+            0
+        ]
+        previous, origin = value, point
+        for halvings in range(_MAX_HALVINGS):
+            point = origin + step.reshape(origin.shape) / 2**halvings
+            tangents, value = evaluate(point)
+            if value <= previous:
                 break
-        point += length * step
-        scores += length * change
         if previous - value <= tol * value:
-            break
-    return expand(point)
+            return basis.solution(point)
+    warnings.warn(
+        f"The weights have not converged in {_MAX_STEPS} steps. A smaller C will help.",
+        ConvergenceWarning,
+        stacklevel=2,
+    )
+    return basis.solution(point)

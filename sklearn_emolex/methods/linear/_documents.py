@@ -1,0 +1,141 @@
+"""All that is computed from documents. Each function sees one part of them."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.special import expit
+
+from sklearn_emolex._types import Array
+from sklearn_emolex.lexicon import _sums
+from sklearn_emolex.methods.linear._products import product
+from sklearn_emolex.text._corpus import move_columns, sparse_rows
+
+Terms = Array | slice
+
+
+class Part(NamedTuple):
+    """Some documents, with a column for only those ``terms`` that they hold."""
+
+    terms: Terms
+    shares: sparse.csr_matrix  # how much each term counts, as a lexicon would count it
+
+
+def make_part(
+    source: tuple[sparse.csr_matrix, slice, Array], rates: Array, n_terms: int, dtype: type
+) -> Part:
+    """Take some rows of a matrix of counts, given the term of each column or -1.
+
+    ``rates`` are as for ``count_once``.
+    """
+    matrix, documents, positions = source
+    counts = matrix[documents]
+    kept = np.zeros(counts.shape[1], bool)
+    kept[counts.indices] = True
+    terms = np.flatnonzero(np.bincount(positions[kept & (positions >= 0)]))
+    if len(terms) < n_terms:  # or many parts would each cost as much as the vocabulary
+        positions = np.where(kept & (positions >= 0), terms.searchsorted(positions), -1)
+    shares = move_columns(counts, positions, len(terms))
+    rows = _sums.Rows(*sparse_rows(shares))
+    scratch = np.zeros(len(terms), np.uint8), np.zeros(len(terms), np.int32)
+    shares.data = _sums.count_once(rows, rates, *scratch)[0].values.astype(dtype)
+    return Part(terms if len(terms) < n_terms else slice(None), shares)
+
+
+def sum_over_documents(part: Part, amounts: Array) -> tuple[Terms, Array]:
+    """Return for each term the sum of its documents' rows of ``amounts``, by its share."""
+    return part.terms, part.shares.T @ amounts.astype(part.shares.dtype)
+
+
+def count_documents(part: Part, chosen: Array) -> tuple[Terms, Array]:
+    """Return the number of ``chosen`` documents that hold each term."""
+    entries = part.shares.indices[chosen.repeat(np.diff(part.shares.indptr))]
+    return part.terms, np.bincount(entries, minlength=part.shares.shape[1])
+
+
+def _normalised(part: Part, rows: Array, used: Array) -> sparse.csr_matrix:
+    """Return some rows and terms, scaled for length as a lexicon's scores are."""
+    matrix = part.shares[rows]
+    if not (own := used[part.terms]).all():
+        matrix = matrix[:, own]
+    scales = _sums.length_scales(matrix @ np.ones(matrix.shape[1], matrix.dtype))
+    matrix.data *= scales.astype(matrix.dtype).repeat(np.diff(matrix.indptr))
+    return matrix
+
+
+def scores(part: Part, rows: Array, weights: Array, bias: Array) -> Array:
+    """Return the scores of the documents in the mask ``rows``."""
+    used = weights.any(axis=1)
+    own = weights[part.terms][used[part.terms]]
+    return np.asarray(_normalised(part, rows, used) @ own + bias)
+
+
+class Examples(NamedTuple):
+    """A part's training documents, as the solver needs them."""
+
+    terms: Terms  # among those that the solver uses
+    matrix: sparse.csr_matrix
+    transposed: sparse.csr_matrix
+    truth: Array  # in lanes
+    costs: Array
+
+
+def make_examples(part: Part, truth: Array, costs: Array, used: Array) -> Examples:
+    """Keep the documents that have a cost, and the ``used`` terms."""
+    rows = costs.any(axis=1)
+    matrix = _normalised(part, rows, used)
+    terms = part.terms
+    if not isinstance(terms, slice):
+        terms = (np.cumsum(used) - 1)[terms[used[terms]]]
+    truth, costs = (_sums.in_lanes(a[rows].astype(matrix.dtype)) for a in (truth, costs))
+    return Examples(terms, matrix, matrix.T.tocsr(), truth, costs)
+
+
+class Tangent(NamedTuple):
+    """The log loss of some examples at some weights, and its derivatives by the scores."""
+
+    examples: Examples
+    loss: float
+    slopes: Array
+    curvatures: Array
+
+
+def tangent(examples: Examples, weights: Array, bias: Array) -> Tangent:
+    """Evaluate the loss."""
+    found = _forward(examples, weights, bias)
+    truth, costs, chances = examples.truth, examples.costs, expit(found)
+    losses = np.log1p(np.exp(-np.abs(found))) + np.maximum(found, 0) - truth * found
+    loss = float((costs * losses).sum(dtype=float))
+    return Tangent(
+        examples, loss, costs * (chances - truth), costs * chances * (1 - chances)
+    )
+
+
+def loss(at: Tangent) -> float:
+    """Return the loss."""
+    return at.loss
+
+
+def gradient(at: Tangent) -> tuple[Terms, Array]:
+    """Return the loss's gradient by the weights, and in a last row by the bias."""
+    return _backward(at.examples, at.slopes)
+
+
+def hessian_product(at: Tangent, weights: Array, bias: Array) -> tuple[Terms, Array]:
+    """Multiply a step by the loss's Hessian; the result is laid out as the gradient is."""
+    change = _forward(at.examples, weights, bias)
+    change *= at.curvatures
+    return _backward(at.examples, change)
+
+
+def _forward(examples: Examples, weights: Array, bias: Array) -> Array:
+    found = product(examples.matrix, weights[examples.terms])
+    found += bias
+    return found
+
+
+def _backward(examples: Examples, errors: Array) -> tuple[Terms, Array]:
+    by_bias = np.ones(len(errors), errors.dtype) @ errors
+    rows = np.vstack([product(examples.transposed, errors), by_bias])
+    terms = examples.terms
+    return terms if isinstance(terms, slice) else np.append(terms, -1), rows

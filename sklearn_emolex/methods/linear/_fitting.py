@@ -1,0 +1,223 @@
+"""From documents to the discriminative lexicon: folds, the final fit, and the packing."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from sklearn_emolex._types import Array
+from sklearn_emolex._work import in_threads, progress
+from sklearn_emolex.lexicon._backoff import Backoff
+from sklearn_emolex.lexicon._decision import Decision
+from sklearn_emolex.lexicon._editing import take, with_weights
+from sklearn_emolex.lexicon._lexicon import Lexicon
+from sklearn_emolex.lexicon._ranking import Cutoff
+from sklearn_emolex.lexicon._sums import passage_rates
+from sklearn_emolex.methods._counts import TermCounts
+from sklearn_emolex.methods._folds import Split, can_learn, folds
+from sklearn_emolex.methods._targets import INDICATORS, LABELS, Targets
+from sklearn_emolex.methods.linear import _documents
+from sklearn_emolex.methods.linear._calibration import best_thresholds, calibrated
+from sklearn_emolex.methods.linear._features import Features
+from sklearn_emolex.methods.linear._partitions import Partitions
+from sklearn_emolex.methods.linear._problem import (
+    Problem,
+    Sample,
+    first_copies,
+    relative_weights,
+)
+from sklearn_emolex.methods.linear._selection import fit_selected
+from sklearn_emolex.methods.linear._solver import Solution
+from sklearn_emolex.text._corpus import Corpus
+
+# Further folds would take time and change little. Indicators have more to tune.
+_ENOUGH_HELD_OUT, _ENOUGH_HELD_OUT_FOR_INDICATORS = 10_000, 20_000
+_PART_SIZE = 1 << 17  # documents; smaller parts need less memory, and more adding up
+_DECIMALS = 5  # beyond the solver's precision, digits only fill files
+_SMALL = 5000  # entries for which we can afford double precision; single is twice as quick
+# A passage is as long as this quantile of the training documents, within limits. Longer
+# passages leave more documents whole, and shorter ones keep long texts nearer to short.
+_PASSAGE_QUANTILE, _PASSAGE_LIMITS = 0.75, (16, 48)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """The parameters of :class:`DiscriminativeLexiconLearner` that bear on the fit."""
+
+    C: float | str
+    balanced: bool
+    backoff: bool
+    top_n: int | None
+    cutoff: Cutoff
+    cv: Any
+    n_jobs: int | None
+    verbose: int
+
+    @property
+    def selects(self) -> bool:
+        """Whether only some weights are kept."""
+        return self.top_n is not None or self.cutoff is not None
+
+
+@dataclass(frozen=True)
+class Counted:
+    """Training documents that have been counted, wherever they lie."""
+
+    matrices: Partitions  # as ``make_part`` takes them
+    counts: TermCounts
+    targets: Targets
+    copies: Array  # each document's fingerprint
+    lengths: Array
+
+    @classmethod
+    def of(cls, corpus: Corpus, counts: TermCounts, targets: Targets) -> "Counted":
+        """Divide a corpus that is in memory."""
+        matrix, lengths = corpus.matrix, corpus.lengths
+        parts = [
+            (matrix, slice(start, start + _PART_SIZE), counts.positions)
+            for start in range(0, len(corpus), _PART_SIZE)
+        ]
+        sizes = [len(range(len(corpus))[rows]) for _, rows, _ in parts]
+        if lengths is None:
+            lengths = matrix @ np.ones(matrix.shape[1])
+        return cls(
+            Partitions(parts, sizes), counts, targets, corpus.fingerprints(), lengths
+        )
+
+
+def fit_lexicon(data: Counted, options: Options) -> Lexicon:
+    """Fit the weights, and tune the decision rule on held-out documents."""
+    counts, targets = data.counts, data.targets
+    distinct = first_copies(data.copies, targets.weights)
+    typical = np.quantile(data.lengths[distinct], _PASSAGE_QUANTILE)
+    passage_length = float(np.clip(typical, *_PASSAGE_LIMITS).round())
+    sample = _sample(data, passage_rates(data.lengths, passage_length))
+    holders = sample.parts.sum_by_term(
+        len(counts.terms), _documents.count_documents, each=[distinct]
+    )
+    features = Features.of(counts, holders, backoff=options.backoff, dtype=sample.dtype)
+
+    splits = _tuning_splits(options.cv, sample)
+    with progress(options.verbose, len(splits) + 1, "Fitting", "fits") as advance:
+
+        def fit(rows: Array, start: Solution | None = None) -> tuple[Solution, float]:
+            found = _fit_rows(sample, features, rows, options, start)
+            advance(1)
+            return found
+
+        trials = [
+            found
+            for found, _ in in_threads(
+                fit, [(train,) for train, _ in splits], options.n_jobs
+            )
+        ]
+        found, negated_share = fit(np.arange(len(targets)), _start_from(trials, options))
+
+    tuned = targets.with_weights(relative_weights(targets.weights, distinct))
+    decision, thresholds = _tuned_decision(sample, tuned, splits, trials, options)
+    lexicon = Lexicon(
+        weights=_rounded(found.weights),
+        bias=_rounded(found.bias - thresholds),
+        decision=decision,
+        count_repeats=False,
+        normalize=True,
+        passage_length=passage_length,
+        length_in_terms=counts.settings is None,
+        count_power=0.5,
+        **counts.lexicon_fields(),
+    )
+    own, shared = np.split(_rounded(found.parts), [len(counts.terms)])
+    if options.selects:
+        lexicon = with_weights(lexicon, own)
+    elif not features.listed.all():
+        lexicon = take(lexicon, np.flatnonzero(features.listed))
+    return replace(lexicon, backoff=_backoff(features, shared, negated_share))
+
+
+def _sample(data: Counted, rates: Array) -> Sample:
+    counts = data.counts
+    dtype = (
+        np.float32 if counts.settings and counts.documents.sum() > _SMALL else np.float64
+    )
+    parts = data.matrices.map(_documents.make_part, len(counts.terms), dtype, each=[rates])
+    return Sample(parts, data.targets, data.copies, 1 / rates, dtype)
+
+
+def _tuning_splits(cv: Any, sample: Sample) -> list[Split]:
+    targets = sample.targets
+    enough = (
+        _ENOUGH_HELD_OUT_FOR_INDICATORS if targets.kind == INDICATORS else _ENOUGH_HELD_OUT
+    )
+    splits, held_out = [], 0
+    for train, test in folds(cv, targets, sample.copies):
+        if held_out < enough and can_learn(targets[train]):
+            splits.append((train, np.unique(test)))
+            held_out += len(test)
+    return splits
+
+
+def _fit_rows(
+    sample: Sample,
+    features: Features,
+    rows: Array,
+    options: Options,
+    start: Solution | None,
+) -> tuple[Solution, float]:
+    """Return the weights for some rows, and what negation keeps of fragments."""
+    problem = Problem(
+        sample,
+        features,
+        rows,
+        C=options.C,
+        balanced=options.balanced,
+        compact=bool(options.top_n),
+    )
+    found = problem.solve(start=start)
+    if options.selects:
+        emotions = sample.targets.emotions
+        found = fit_selected(problem, found, emotions, options.top_n, options.cutoff)
+    return found, problem.negated_share
+
+
+def _start_from(trials: list[Solution], options: Options) -> Solution | None:
+    """Return the folds' mean, from which the final fit takes half the steps."""
+    if not trials or options.selects:
+        return None
+    return Solution(*(np.mean(arrays, axis=0) for arrays in zip(*trials, strict=True)))
+
+
+def _tuned_decision(
+    sample: Sample,
+    targets: Targets,
+    splits: list[Split],
+    trials: list[Solution],
+    options: Options,
+) -> tuple[Decision, Array]:
+    """Return the calibrated rule, and what to take off each emotion's bias."""
+    scores = [np.zeros((0, len(targets.emotions)))]
+    for (_, test), found in zip(splits, trials, strict=True):
+        rows = np.bincount(test, minlength=len(targets)) > 0
+        scores += sample.parts.collect(
+            _documents.scores, found.weights, found.bias, each=[rows]
+        )
+    held_out = np.vstack(scores)
+    tested = targets[np.concatenate([np.zeros(0, int), *(test for _, test in splits)])]
+    decision = replace(
+        sample.targets.summary().decision(), fallback=None
+    )  # the bias decides
+    thresholds = np.zeros(len(targets.emotions))
+    if decision.multilabel or (options.balanced and targets.kind == LABELS):
+        thresholds = best_thresholds(held_out, tested)
+    return calibrated(decision, held_out - thresholds, tested), thresholds
+
+
+def _backoff(features: Features, weights: Array, negated_share: float) -> Backoff | None:
+    rows = np.flatnonzero(weights.any(axis=1))
+    if not len(rows):
+        return None
+    names = tuple(map(features.fragment_names.__getitem__, rows.tolist()))
+    return Backoff(names, weights[rows], features.sizes, negated_share)
+
+
+def _rounded(weights: Array) -> Array:
+    return np.asarray(weights.round(_DECIMALS) + 0.0)  # adding 0 turns -0.0 into 0.0
