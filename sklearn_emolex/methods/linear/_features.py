@@ -15,6 +15,7 @@ from sklearn_emolex.text._terms import NEGATION_PREFIX
 # Of fragments. Shorter ones reach more unseen words, and say less of them. A Hangul
 # character is a whole syllable.
 _SIZES, _SYLLABLE_SIZES = (3, 6), (1, 4)
+_LEAST_COVER = 0.1  # of a text, by its own word list; low, to err on the side of privacy
 _PRIVATE_HOLDERS = 3  # so many private words are unlikely to be forms of one name
 
 
@@ -50,18 +51,25 @@ class Features:
         needs_two = phrases & bool(settings and settings.n_bigrams == "repeated")
         listed = (holders > 1) | ~needs_two
         rare = np.flatnonzero(listed & (holders < 2))
-        listed[rare] = _are_public([bare[row] for row in rare.tolist()], counts)
+        known = public_words(settings.language) if settings and len(rare) else {}
+        if _covers(known, counts, words):
+            listed[rare] = _are_public([bare[row] for row in rare.tolist()], counts, known)
         words = words if backoff and settings else []
         fragments, names, sizes = _fragments(bare, words, listed, dtype)
         return cls(fragments, names, sizes, negated, plain, needs_two, listed)
 
 
-def _are_public(terms: list[str], counts: TermCounts) -> list[bool]:
-    """Tell which terms give nothing away. Without a list of words, we cannot know."""
+def _covers(known: dict[str, int], counts: TermCounts, words: list[int]) -> bool:
+    """Tell whether a list of words is of the texts' language, as the user says."""
+    terms, spellings = counts.terms, counts.spellings
+    common = [row for row in words if spellings.get(terms[row], terms[row]) in known]
+    return bool(counts.presence[common].sum() > _LEAST_COVER * counts.presence[words].sum())
+
+
+def _are_public(terms: list[str], counts: TermCounts, known: dict[str, int]) -> Array:
+    """Tell which terms give nothing away."""
     settings = counts.settings
-    known = public_words(settings.language) if settings and terms else {}
-    if not settings or not known:
-        return [True] * len(terms)
+    assert settings is not None
     concepts = {word for _, name in settings.concepts for word in name.casefold().split()}
 
     def is_public(stem: str) -> bool:
@@ -70,7 +78,7 @@ def _are_public(terms: list[str], counts: TermCounts) -> list[bool]:
         symbol = len(word) < 2 or sum(map(str.isalnum, word)) < 2
         return word in known or word in concepts or symbol
 
-    return [term in known or all(map(is_public, term.split(" "))) for term in terms]
+    return np.array([t in known or all(map(is_public, t.split(" "))) for t in terms], bool)
 
 
 def _fragments(
