@@ -527,3 +527,10 @@ def test_compare_takes_groups_and_writes_its_table(sample):
         [UMMLexiconLearner()], *sample, cv=3, groups=frame["who"], per_emotion=True
     )
     assert_allclose(found[["score", "f1_joy"]], expected.iloc[0][["score", "f1_joy"]])
+
+
+def test_only_the_default_learner_takes_a_prior():
+    Path("a.csv").write_text("text,label\nglad,joy\nlivid,anger\n")
+    error = run("learn a.csv --method umm --prior w.csv -o a.json", 1).stderr
+    assert "Only the discriminative method" in error
+    assert "w.csv: No such file" in run("learn a.csv --prior w.csv -o a.json", 1).stderr

@@ -1,5 +1,6 @@
 """``emolex learn`` and ``emolex compare``."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -40,13 +41,32 @@ class Learning:
 
     language: str
     top_n: int | None
+    prior: str
+    prior_format: str | None
 
-    def learner(self, method: str, examples: Examples) -> Any:
-        """Return an unfitted learner."""
+    @property
+    def prior_path(self) -> Path | None:
+        """The prior's file, if it is one."""
+        return None if self.prior.lower() in ("auto", "none") else Path(self.prior)
+
+    def learners(self, methods: Sequence[str]) -> dict[str, Any]:
+        """Return an unfitted learner for each method."""
         vectorizer = lib.TermVectorizer(language=self.language)
-        return _METHODS[method](
-            vectorizer=vectorizer, top_n=self.top_n, target=examples.target
-        )
+        learners = {
+            method: _METHODS[method](vectorizer=vectorizer, top_n=self.top_n)
+            for method in methods
+        }
+        if self.prior.lower() == "none" and "discriminative" in learners:
+            learners["discriminative"].set_params(prior=None)
+        if self.prior_path is not None:
+            if "discriminative" not in learners:
+                raise ValueError("Only the discriminative method starts from a --prior.")
+            with blaming(None, {"format": "--prior-format"}):
+                prior = lib.Lexicon.load(
+                    self.prior_path, format=self.prior_format, language=self.language
+                )
+            learners["discriminative"].set_params(prior=prior)
+        return learners
 
 
 learning_options = bundled(
@@ -54,7 +74,13 @@ learning_options = bundled(
     Learning,
     click.option("--language", default="en", help="The ISO 639-1 code of the texts."),
     click.option("--top-n", type=click.IntRange(1), help="The most terms per emotion."),
-)
+    click.option(
+        "--prior", default="auto", metavar="auto|none|FILE",
+        help="What the default learner starts from: the language's ready lexicon, nothing, "
+        "or a lexicon or word list of yours.",
+    ),
+    click.option("--prior-format", help="The format of that file; by default its suffix."),
+)  # fmt: skip
 
 
 @click.command()
@@ -70,11 +96,12 @@ def learn(
     data: DataFile, labels: Labels, learning: Learning, method: str, output: Path
 ) -> None:
     """Learn a lexicon from a table of labelled texts."""
-    check_output(output, data.path)
+    check_output(output, data.path, learning.prior_path)
     pick_format(output, None, SAVED)  # known before a long fit
+    learner = learning.learners([method])[method]
     with data.opened() as corpus:
         examples = labels.read(corpus)
-        learner = learning.learner(method, examples)
+        learner.set_params(target=examples.target)
         if "verbose" in learner.get_params():
             learner.set_params(verbose=examples.size > _QUIET_FIT)
         learner.fit_chunks(with_progress(examples, "Reading", examples.size))
@@ -109,13 +136,16 @@ def compare(
 ) -> None:
     """Cross-validate lexicons beside an SVM, a random forest and naive Bayes."""
     if output:
-        check_output(output, data.path)
+        check_output(output, data.path, learning.prior_path)
         with blaming(output):
             output_format(output)
+    learners = learning.learners(method)
     with data.opened() as corpus:
         examples = labels.read(corpus)
+        for learner in learners.values():
+            learner.set_params(target=examples.target)
         results = lib.compare(
-            {name: learning.learner(name, examples) for name in method},
+            learners,
             *examples.whole(),
             cv=folds,
             groups=_groups(examples, groups) if groups else None,

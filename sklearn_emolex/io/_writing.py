@@ -8,7 +8,6 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +20,6 @@ from sklearn_emolex.io._drafts import replacing
 from sklearn_emolex.io._records import Chunk
 from sklearn_emolex.io._table import FORMATS, file_format
 from sklearn_emolex.io._workbooks import write_sheets
-
-_STEPS = 10_000  # from 0 to 1, for numbers with four decimals
 
 
 @dataclass(frozen=True)
@@ -171,24 +168,9 @@ def _csv(path: Path, names: Sequence[Any], chunks: Iterable[Chunk], how: Writing
             pass
 
 
-@cache
-def _shares() -> Any:
-    return require("polars", "cli").Series([str(i / _STEPS) for i in range(_STEPS + 1)])
-
-
-def _spelled(column: Any) -> Any:
-    """Look up rounded probabilities, which takes half as long as formatting them."""
-    if not isinstance(column, np.ndarray) or column.dtype.kind != "f":
-        return column
-    steps = np.rint(column.clip(0, 1) * _STEPS)
-    if not np.array_equal(steps / _STEPS, column):
-        return column
-    return _shares().gather(steps.astype(np.uint32))
-
-
 def _write_in_bulk(file: Any, columns: list[Any], separator: str, quoted: bool) -> None:
     polars = require("polars", "cli")  # Arrow's writer would quote every cell of text
-    frame = polars.DataFrame({str(i): _spelled(c) for i, c in enumerate(columns)})
+    frame = polars.DataFrame({str(i): column for i, column in enumerate(columns)})
     texts = polars.col(polars.String)
     file.flush()  # polars writes past Python's buffer
     frame.with_columns(polars.when(texts != "").then(texts)).write_csv(
