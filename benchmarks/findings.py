@@ -137,6 +137,8 @@ def speed(options):
     texts, y = [pool[row] for row in rows], labels.to_numpy(object)[rows]
     known = np.where(np.arange(len(texts)) < N_LABELS, y, None)
     groups = pd.Series(random.choice(["north", "south"], len(texts)))
+    if options.column:
+        texts = pd.Series(texts)
     dates = pd.Timestamp("2023") + pd.to_timedelta(
         random.integers(730, size=len(texts)), "D"
     )
@@ -177,4 +179,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("--draws", type=int, default=200)
     parser.add_argument("--corpora", nargs="+", default=CORPORA)
+    parser.add_argument("--column", action="store_true", help="time a pandas column")
     run(__doc__, [coverage, speed], parser)

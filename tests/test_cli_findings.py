@@ -40,7 +40,8 @@ def table(monkeypatch, _leave_nothing_behind):
 
 @pytest.mark.parametrize("name", ["data.csv", "data.xlsx", "data.parquet"])
 def test_shares_equal_the_librarys(table, name):
-    table.replace("\x1b", "", regex=True).to_excel("data.xlsx", index=False)
+    # pandas would write a formula, and cannot write an escape code.
+    table.replace("[=\x1b]", "", regex=True).to_excel("data.xlsx", index=False)
     table.to_parquet("data.parquet")
     start = f"shares {name} --lexicon mine.json --label coded -o out.csv"
     arguments, bounds = (LEXICON, table["text"], table["coded"]), ["low", "high"]

@@ -11,12 +11,11 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 
 from sklearn_emolex._types import Array
-from sklearn_emolex.analysis._inputs import Labels, Texts
+from sklearn_emolex.analysis._inputs import BATCH, Labels, Texts, pick
 from sklearn_emolex.estimators._classifier import KeywordSpottingClassifier
 from sklearn_emolex.lexicon._lexicon import Lexicon
 from sklearn_emolex.methods._folds import can_learn, folds, same_terms
 
-_BATCH = 50_000  # texts predicted at once: more is hardly faster, and takes more memory
 # Up to this many labels, a fold's model is worth nine tenths of them; beyond it, two
 # thirds do nearly as well in a fraction of the time.
 _FEW_LABELS = 2000
@@ -68,8 +67,8 @@ class HeldOut:
     def batches(self, rows: Array) -> Iterator[tuple[Any, Array]]:
         """Yield the same as :meth:`parts`, in pieces of a size to predict at once."""
         for model, places in self.parts(rows):
-            for start in range(0, len(places), _BATCH):
-                yield model, places[start : start + _BATCH]
+            for start in range(0, len(places), BATCH):
+                yield model, places[start : start + BATCH]
 
 
 def cross_fit(model: Any, texts: Texts, labels: Labels, cv: Any = None) -> HeldOut:
@@ -115,8 +114,8 @@ def _copies(texts: Texts) -> Array:
     copies = np.arange(len(texts), dtype=np.uint64)
     if texts.documents is not None:
         filled = np.flatnonzero(texts.filled)
-        for rows in np.split(filled, range(_BATCH, len(filled), _BATCH)):
-            copies[rows] = same_terms([texts.documents[row] for row in rows.tolist()])
+        for rows in np.split(filled, range(BATCH, len(filled), BATCH)):
+            copies[rows] = same_terms(pick(texts.documents, rows))
     return copies
 
 

@@ -11,7 +11,9 @@ from sklearn_emolex._options import check_option
 from sklearn_emolex._types import Array
 from sklearn_emolex.methods._reading_targets import read_targets, splittable
 from sklearn_emolex.methods._targets import RATINGS, Targets
+from sklearn_emolex.text._arrow import ArrowTexts
 from sklearn_emolex.text._documents import (
+    Documents,
     as_documents,
     column_names,
     is_missing,
@@ -19,6 +21,7 @@ from sklearn_emolex.text._documents import (
     to_list,
 )
 
+BATCH = 50_000  # texts handled at once: more is hardly faster, and takes more memory
 PERIODS = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 _TIME_ZONE = r"(:\d\d(?:\.\d+)?) ?(?:Z|UTC|[+-]\d\d:?(?:\d\d)?)$"
 
@@ -28,7 +31,7 @@ class Texts:
     """What a model reads, and which rows are worth reading."""
 
     X: Any  # a list of documents, or the table or matrix that a pipeline takes
-    documents: list[Any] | None  # None unless there is one column, of texts
+    documents: Documents | None  # None unless there is one column, of texts
     filled: Array  # blank texts are left out, or a missing answer would be an emotion
 
     def __len__(self) -> int:
@@ -40,11 +43,18 @@ class Texts:
 
     def take(self, rows: Array) -> Any:
         """Return some rows, in the form that the model reads."""
-        if isinstance(self.X, list):
-            return [self.X[row] for row in rows.tolist()]
+        if self.X is self.documents:
+            return pick(self.X, rows)
         if hasattr(self.X, "iloc"):
             return self.X.iloc[rows]
         return self.X.take(rows) if hasattr(self.X, "column_names") else self.X[rows]
+
+
+def pick(documents: Documents, rows: Array) -> list[Any]:
+    """Return some documents as a list, which any estimator reads."""
+    if isinstance(documents, ArrowTexts):
+        return list(documents[rows])
+    return [documents[row] for row in rows.tolist()]
 
 
 def read_texts(texts: Any) -> Texts:
@@ -56,10 +66,13 @@ def read_texts(texts: Any) -> Texts:
         X = texts.tocsr() if sparse.issparse(texts) else texts
         return Texts(X, None, np.ones(shape[0], bool))
     documents = require_documents(texts)
-    try:
-        filled = np.fromiter(map(bool, map(str.strip, documents)), bool, len(documents))
-    except TypeError:  # lists of tokens, or missing values
-        filled = np.array([not _is_blank(document) for document in documents], bool)
+    filled = np.zeros(len(documents), bool)
+    for start in range(0, len(documents), BATCH):
+        part = documents[start : start + BATCH]
+        try:
+            filled[start : start + BATCH] = list(map(bool, map(str.strip, part)))
+        except TypeError:  # lists of tokens, or missing values
+            filled[start : start + BATCH] = [not _is_blank(document) for document in part]
     if not filled.any():
         raise ValueError("There are no texts to analyse: none was given, or all are blank.")
     return Texts(texts if len(shape) == 2 else documents, documents, filled)

@@ -3,6 +3,7 @@ from datetime import date, datetime
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 from numpy.testing import assert_allclose
 from pandas.testing import assert_frame_equal
@@ -247,6 +248,16 @@ def test_indicators_give_shares_that_need_not_sum_to_one(model):
     assert shares["n_effective"][0] > 300
     rows = [row if k < 300 else None for k, row in enumerate(full.to_numpy().tolist())]
     assert_allclose(emotion_shares(model, texts, rows)["share"], shares["share"], atol=0.01)
+
+
+@pytest.mark.parametrize("container", [pa.array, pl.Series, pd.Series])
+def test_a_long_column_gives_the_result_of_a_list(container):
+    texts, y, groups, _ = draw(0, 60_000)
+    texts[-1] = " "
+    model = make_pipeline(CountVectorizer(), MultinomialNB())
+    expected = emotion_shares(model, texts, y, groups, cv=2)
+    assert_frame_equal(emotion_shares(model, container(texts), y, groups, cv=2), expected)
+    assert expected["n_texts"].unique().sum() == 59_999
 
 
 def test_blank_and_missing_texts_count_for_nothing():
