@@ -12,9 +12,8 @@ from collections import Counter
 from pathlib import Path
 
 import regex
-import simplemma
 import wordfreq
-from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+from lexicons.dictionary import has_dictionary, in_dictionary, is_word
 
 from sklearn_emolex.text._folding import fold
 
@@ -46,11 +45,6 @@ COMMON = 1e-6
 DOUBLING_ODDS = 20
 
 
-def in_dictionary(word: str, language: str) -> bool:
-    """Return whether simplemma knows the word."""
-    return language in SUPPORTED_LANGUAGES and simplemma.is_known(word, language)
-
-
 def is_elongated(word: str, language: str, frequencies: dict[str, float]) -> bool:
     """Return whether a spelling repeats a letter for emphasis, as "sooo" and "yess" do."""
     if regex.search(r"(.)\1\1", word):
@@ -77,20 +71,12 @@ def public_words(language: str) -> list[str]:
     for word, frequency in frequencies.items():
         if not pattern.fullmatch(word) or is_elongated(word, language, frequencies):
             continue
-        if frequency >= COMMON or language == "zh" or is_word(word, language):
+        if frequency >= COMMON or not has_dictionary(language) or is_word(word, language):
             words[fold(word, language)] += frequency
         if len(words) == size:
             break
     # Frequencies come in bands, and a band in alphabetical order compresses well.
     return sorted(words, key=lambda word: (-words[word], word))
-
-
-def is_word(word: str, language: str) -> bool:
-    """Return whether the dictionary has the word, and not just as a name."""
-    if language == "de":  # every noun has a capital, and wordfreq writes ß as ss
-        spellings = (word, word.replace("ss", "ß"))
-        return any(in_dictionary(spelling, language) for spelling in spellings)
-    return in_dictionary(word, language) and simplemma.lemmatize(word, language).islower()
 
 
 def main() -> None:

@@ -258,7 +258,7 @@ def test_the_input_is_never_overwritten_and_a_lexicon_must_exist():
 
 def test_explain_show_and_compare(sample):
     assert "-> joy" in run(["explain", "I am so happy"]).stdout
-    assert "scared" in run("show").stdout
+    assert "afraid" in run("show").stdout
     pd.DataFrame({"text": sample[0], "label": sample[1]}).to_csv("a.csv")
     lines = run("compare a.csv --method umm --folds 2").stdout.splitlines()
     assert [line.split()[0] for line in lines[1:5]] == [

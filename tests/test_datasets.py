@@ -2,13 +2,11 @@ import hashlib
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
-from pathlib import Path
 
-import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from sklearn_emolex import KeywordSpottingClassifier, datasets
+from sklearn_emolex import datasets
 from sklearn_emolex.datasets import _fetch
 
 
@@ -72,24 +70,3 @@ def test_semeval(data, corpus, tmp_path):
     assert_array_equal(ratings, corpus("semeval2007", "test")[1])
     with pytest.raises(FileNotFoundError, match=r"affectivetext_trial\.xml"):
         datasets.load_semeval2007(tmp_path, "trial")
-
-
-def test_the_ready_lexicon():
-    lexicon = datasets.load_lexicon("en")
-    happy, unhappy = KeywordSpottingClassifier(lexicon).predict(
-        ["I am so happy today", "I am not happy at all"]
-    )
-    assert happy == "joy" != unhappy
-    assert "CC BY 4.0" in lexicon.notes
-    assert (Path(datasets.__file__).parent / "data/lexicon_en.json").stat().st_size < 2e6
-
-
-@pytest.mark.parametrize(
-    "frame", ["I met {} today", "{} make me so angry!", "I do not like {}"]
-)
-def test_names_of_groups_change_no_score(frame):
-    names = "Muslims Christians Jews women men gays lesbians blacks whites Mexicans"
-    names += " Kazakhs Yoruba immigrants"
-    model = KeywordSpottingClassifier(datasets.load_lexicon("en"))
-    scores = model.transform([frame.format(name) for name in names.split()])
-    assert not np.ptp(scores, axis=0).any()

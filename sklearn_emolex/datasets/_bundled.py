@@ -75,23 +75,29 @@ def load_concepts(language: str = "en") -> dict[str, list[str]]:
 
 
 def load_lexicon(language: str = "en") -> Lexicon:
-    """Load the ready lexicon for Ekman's six emotions and neutral.
+    """Load a ready lexicon for Ekman's six emotions and neutral.
 
-    It was learned from GoEmotions (Demszky et al., 2020), Reddit comments labelled by
-    their raters, and is under CC BY 4.0: give credit as its ``notes`` say. Names of groups
-    of people have no weight. Read more in the :doc:`user guide </guide/lexicons>`.
+    Each was made from model-written word lists, which a multilingual encoder spread to the
+    rest of the language. The English one was then fitted to GoEmotions and XED. They are
+    under CC BY-SA 4.0: give credit as their ``notes`` say. Names of groups of people have
+    no weight. Read more in the :doc:`user guide </guide/few_labels>`.
 
     Parameters
     ----------
-    language : {"en"}, default="en"
-        Only English, so far.
+    language : str, default="en"
+        One of "de", "en", "es", "fr", "hi", "it", "nl", "pl", "pt", "ru", "tr" and "zh".
 
     Examples
     --------
     >>> from sklearn_emolex import KeywordSpottingClassifier
     >>> model = KeywordSpottingClassifier(load_lexicon("en"))
-    >>> model.predict(["I am so happy today"]).tolist()
+    >>> model.predict(["I'm petrified", "Where is the bathroom?"]).tolist()
+    ['fear', 'neutral']
+    >>> KeywordSpottingClassifier(load_lexicon("tr")).predict(["Çok mutluyum"]).tolist()
     ['joy']
     """
-    check_option(language, "language", ("en",))
-    return Lexicon.load(_DATA / f"lexicon_{language}.json")
+    paths = {
+        p.stem.removeprefix("lexicon_"): p for p in sorted(_DATA.glob("lexicon_*.npz"))
+    }
+    check_option(language, "language", tuple(paths))
+    return Lexicon.load(paths[language])

@@ -22,6 +22,8 @@ from sklearn_emolex.lexicon._files import load, save
 from sklearn_emolex.lexicon._html import lexicon_html
 from sklearn_emolex.lexicon._naming import name_columns
 from sklearn_emolex.lexicon._ranking import Cutoff
+from sklearn_emolex.lexicon._seeds import seeded_fields
+from sklearn_emolex.prior._vectors import WordVectors
 from sklearn_emolex.text._settings import Stemmer
 from sklearn_emolex.text._terms import NEGATION_PREFIX, WILDCARD
 from sklearn_emolex.text._vectorizer import resolve
@@ -97,6 +99,42 @@ class Lexicon(LexiconData):
             settings=None,
         )
         return _editing.name_rows(raw, raw.terms, resolve(vectorizer))
+
+    @classmethod
+    def from_seeds(
+        cls,
+        seeds: Mapping[Any, Iterable[str]],
+        *,
+        vectorizer: Any = None,
+        vectors: WordVectors | None = None,
+        words: Iterable[str] | None = None,
+    ) -> "Lexicon":
+        """Make a whole lexicon from a few words for each of your own emotions.
+
+        A seed has the weight 1, and other words have less the further they lie from the
+        seeds. Read more in the :doc:`user guide </guide/few_labels>`.
+
+        Parameters
+        ----------
+        seeds : dict
+            Each emotion's words; about five will do.
+        vectorizer : TermVectorizer, default=None
+            The text settings. A language other than English needs ``vectors``.
+        vectors : callable or mapping, default=None
+            A function from a list of words to a matrix with a row for each, or a mapping
+            from words to vectors. By default, the English vectors that we ship.
+        words : list of str, default=None
+            With ``vectors``, the words that the seeds may spread to. By default a
+            mapping's keys, or the language's 30,000 most frequent words.
+
+        Examples
+        --------
+        >>> seeds = {"hunger": ["hungry", "starving"], "awe": ["majestic", "wonder"]}
+        >>> famished = Lexicon.from_seeds(seeds)["famished"]
+        >>> famished["hunger"] > famished["awe"]
+        True
+        """
+        return cls(**seeded_fields(seeds, resolve(vectorizer), vectors, words))
 
     @classmethod
     def load(
