@@ -149,8 +149,10 @@ def test_a_frame_names_the_emotions_and_ratings_are_scored_by_rank(model, sample
 
 def test_a_zero_weight_leaves_a_document_out(model, sample):
     texts, labels = sample
-    model.fit([*texts, "intruder"], [*labels, "joy"], sample_weight=[1] * len(texts) + [0])
-    assert "intruder" not in model.lexicon_.terms
+    model.fit(
+        [*texts, "accountant"], [*labels, "joy"], sample_weight=[1] * len(texts) + [0]
+    )
+    assert "accountant" not in model.lexicon_.terms
 
 
 def test_fit_transform_is_out_of_fold(model, sample):

@@ -10,6 +10,8 @@ from sklearn.utils import Tags, check_scalar
 from sklearn_emolex._types import Array
 from sklearn_emolex.estimators._learner import LexiconLearner
 from sklearn_emolex.estimators._model import LexiconModel
+from sklearn_emolex.lexicon._lexicon import Lexicon
+from sklearn_emolex.methods._priors import check_prior, settings_with
 from sklearn_emolex.methods._training_data import TrainingData
 from sklearn_emolex.methods.linear._fitting import Counted, Options, fit_lexicon
 from sklearn_emolex.text._settings import TextSettings
@@ -32,6 +34,12 @@ class DiscriminativeLexiconLearner(LexiconLearner):
 
     Parameters
     ----------
+    prior : "auto", Lexicon, callable, mapping or None, default="auto"
+        What is known of words beforehand, through which words that training never saw get
+        weights. "auto" is what we ship for the vectorizer's language, if anything. A
+        :class:`Lexicon` is adapted to the new rows, and lends its text settings. Word
+        vectors are a function from a list of words to a matrix, or a mapping. None learns
+        from the data alone. See :doc:`/guide/few_labels`.
     C : float or "auto", default="auto"
         The inverse strength of the L2 penalty. "auto" is 1.5 for 10,000 documents, falls
         with the fourth root of their number, and is 8 times that for ratings.
@@ -47,8 +55,11 @@ class DiscriminativeLexiconLearner(LexiconLearner):
     >>> model = DiscriminativeLexiconLearner().fit(texts, ["joy", "joy", "anger", "anger"])
     >>> model.predict(["delightful", "annoying"]).tolist()
     ['joy', 'anger']
+    >>> model.predict(["overjoyed", "irritated"]).tolist()  # these come from the prior
+    ['joy', 'anger']
     """
 
+    prior: Any = "auto"
     C: float | str = "auto"
     balanced: bool = True
     backoff: bool = True
@@ -68,11 +79,15 @@ class DiscriminativeLexiconLearner(LexiconLearner):
 
         :meta private:
         """
-        return resolve(self.vectorizer, n_bigrams="repeated", punctuation=True)
+        settings = resolve(self.vectorizer, n_bigrams="repeated", punctuation=True)
+        if isinstance(self.prior, Lexicon):
+            return settings_with(settings, self.prior)
+        return settings
 
     def check_parameters(self) -> None:
         """Raise an error for a bad parameter."""
         super().check_parameters()
+        check_prior(self.prior)
         if self.C != "auto":
             check_scalar(
                 self.C, "C", Real, min_val=0, max_val=1e9, include_boundaries="right"
@@ -102,6 +117,7 @@ class DiscriminativeLexiconLearner(LexiconLearner):
 
     def _learn_counted(self, data: Counted) -> LexiconModel:
         options = Options(
+            prior=self.prior,
             C=self.C,
             balanced=self.balanced,
             backoff=self.backoff,

@@ -21,11 +21,14 @@ from sklearn.svm import LinearSVC, LinearSVR
 
 from sklearn_emolex._extras import require
 from sklearn_emolex._options import check_option
+from sklearn_emolex._types import Array
 from sklearn_emolex._work import progress
+from sklearn_emolex.lexicon._lexicon import Lexicon
 from sklearn_emolex.methods._folds import can_learn, folds, same_terms
 from sklearn_emolex.methods._reading_targets import read_training_targets, splittable
 from sklearn_emolex.methods._targets import INDICATORS, RATINGS
 from sklearn_emolex.metrics import mrr_scorer
+from sklearn_emolex.prior._overlap import corpora_named, shared_corpus
 from sklearn_emolex.text._corpus import Corpus
 from sklearn_emolex.text._documents import Documents, as_documents, holds_tokens
 
@@ -46,6 +49,9 @@ def compare(
     verbose: int = 0,
 ) -> Any:
     """Cross-validate estimators and ready baselines on the same folds.
+
+    A ready lexicon that was learned from these very texts, as the English one was from
+    GoEmotions and XED, is refused.
 
     Parameters
     ----------
@@ -115,6 +121,7 @@ def compare(
         scoring = mrr_scorer if targets.kind == RATINGS else macro_f1
     if documents is not None:
         copies = same_terms(documents)
+        _check_unseen(named, copies)
     else:
         copies = Corpus(sparse.csr_matrix(X)).fingerprints()
     splits = folds(cv, targets, copies, groups)
@@ -152,6 +159,20 @@ def compare(
         for name, result in results.items()
     }
     return pandas.DataFrame.from_dict(rows, orient="index")
+
+
+def _check_unseen(estimators: dict[str, Any], fingerprints: Array) -> None:
+    """Refuse a ready lexicon that was learned from these texts. A prior sees to itself."""
+    for name, estimator in estimators.items():
+        for key, value in estimator.get_params().items():
+            is_ready = isinstance(value, Lexicon) and not key.endswith("prior")
+            if is_ready and (
+                corpus := shared_corpus(corpora_named(value.notes), fingerprints)
+            ):
+                raise ValueError(
+                    f"The lexicon of {name!r} was learned from {corpus}, which holds some "
+                    "of these texts, so its score would be too high. Use other texts."
+                )
 
 
 def _scores(

@@ -13,6 +13,7 @@ from sklearn_emolex import (
 from sklearn_emolex.lexicon._sums import in_lanes
 from sklearn_emolex.methods.linear._documents import Examples
 from sklearn_emolex.methods.linear._partitions import Partitions
+from sklearn_emolex.methods.linear._prior import Vectors
 from sklearn_emolex.methods.linear._solver import Basis, solve
 
 
@@ -21,7 +22,7 @@ def test_the_solver_equals_logistic_regression_on_the_expanded_features():
     documents, fragments = (
         sparse.csr_matrix(rng.random(s) < 0.3, dtype=float) for s in ((80, 9), (9, 4))
     )
-    scales, costs = rng.random((13, 2)) + 0.5, rng.random((80, 2)) + 0.5
+    scales, costs = rng.random((15, 2)) + 0.5, rng.random((80, 2)) + 0.5
     truth = (rng.random((80, 2)) < 0.4).astype(float)
     parts = [
         Examples(
@@ -33,11 +34,13 @@ def test_the_solver_equals_logistic_regression_on_the_expanded_features():
         )
         for r in (slice(30), slice(30, 80))
     ]
-    found = solve(Partitions(parts, [30, 50]), Basis(fragments, scales), tol=1e-13)
+    rows, values = np.array([0, 4, 5]), rng.normal(size=(3, 2))
+    vectors = Vectors(rows, values, np.zeros((2, 2)), scales[13:], 1.0)
+    basis = Basis(fragments, vectors, scales, np.zeros((15, 2)))
+    found = solve(Partitions(parts, [30, 50]), basis, tol=1e-13)
     for k in range(2):
-        expanded = (
-            sparse.hstack([documents, documents @ fragments]).toarray() * scales[:, k]
-        )
+        expanded = sparse.hstack([documents, documents @ fragments]).toarray()
+        expanded = np.hstack([expanded, documents[:, rows] @ values]) * scales[:, k]
         expanded = np.column_stack([expanded, np.full(80, 0.3)])
         reference = LogisticRegression(fit_intercept=False, tol=1e-8, solver="newton-cg")
         reference.fit(expanded, truth[:, k], sample_weight=costs[:, k])
@@ -55,7 +58,7 @@ def test_a_score_is_the_bias_plus_normalised_distinct_weights(sample):
 
 
 def test_an_unseen_word_is_weighed_by_its_fragments(sample):
-    model = DiscriminativeLexiconLearner().fit(*sample)
+    model = DiscriminativeLexiconLearner(prior=None).fit(*sample)
     backoff, word = model.lexicon_.backoff, "<frightful>"
     parts = [word[i : i + n] for n in range(3, 7) for i in range(len(word) - n + 1)]
     rows = [backoff.fragments.index(part) for part in parts if part in backoff.fragments]
@@ -94,7 +97,7 @@ def test_a_removed_word_stays_without_weight(sample):
 
 
 def test_top_n_counts_the_back_off_too(sample):
-    lexicon = DiscriminativeLexiconLearner(top_n=12).fit(*sample).lexicon_
+    lexicon = DiscriminativeLexiconLearner(prior=None, top_n=12).fit(*sample).lexicon_
     weights = np.vstack([lexicon.weights, lexicon.backoff.weights])
     assert ((weights != 0).sum(axis=0) <= 12).all()
     assert weights.any(axis=1).all()

@@ -93,7 +93,7 @@ def _fragments(
     )
     lengths = np.zeros(len(bare) + 1, np.int64)
     lengths[np.array(words, np.intp) + 1] = np.diff(bounds)
-    shares = fragment_scales(bounds).astype(dtype).repeat(np.diff(bounds))
+    shares: Array = fragment_scales(bounds).astype(dtype).repeat(np.diff(bounds))
     matrix = sparse.csr_matrix((shares, numbers, lengths.cumsum()), (len(bare), table.size))
     by_fragment = matrix.tocsc()
     by_fragment.sum_duplicates()

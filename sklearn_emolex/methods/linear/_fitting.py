@@ -1,12 +1,13 @@
 """From documents to the discriminative lexicon: folds, the final fit, and the packing."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from sklearn_emolex._types import Array
-from sklearn_emolex._work import in_threads, progress
+from sklearn_emolex._work import in_threads, progress, silent
 from sklearn_emolex.lexicon._backoff import Backoff
 from sklearn_emolex.lexicon._decision import Decision
 from sklearn_emolex.lexicon._editing import take, with_weights
@@ -15,11 +16,21 @@ from sklearn_emolex.lexicon._ranking import Cutoff
 from sklearn_emolex.lexicon._sums import passage_rates
 from sklearn_emolex.methods._counts import TermCounts
 from sklearn_emolex.methods._folds import Split, can_learn, folds
+from sklearn_emolex.methods._priors import Prior
 from sklearn_emolex.methods._targets import INDICATORS, LABELS, Targets
 from sklearn_emolex.methods.linear import _documents
 from sklearn_emolex.methods.linear._calibration import best_thresholds, calibrated
+from sklearn_emolex.methods.linear._choosing import choose_prior
 from sklearn_emolex.methods.linear._features import Features
+from sklearn_emolex.methods.linear._held_out import HeldOut
 from sklearn_emolex.methods.linear._partitions import Partitions
+from sklearn_emolex.methods.linear._prior import (
+    Vectors,
+    joined_backoff,
+    left_over,
+    unseen_terms,
+    with_terms,
+)
 from sklearn_emolex.methods.linear._problem import (
     Problem,
     Sample,
@@ -44,6 +55,7 @@ _PASSAGE_QUANTILE, _PASSAGE_LIMITS = 0.75, (16, 48)
 class Options:
     """The parameters of :class:`DiscriminativeLexiconLearner` that bear on the fit."""
 
+    prior: Any
     C: float | str
     balanced: bool
     backoff: bool
@@ -96,25 +108,32 @@ def fit_lexicon(data: Counted, options: Options) -> Lexicon:
         len(counts.terms), _documents.count_documents, each=[distinct]
     )
     features = Features.of(counts, holders, backoff=options.backoff, dtype=sample.dtype)
+    prior = choose_prior(options.prior, counts, sample)
+    vectors = Vectors.of(prior, counts, sample.dtype)
 
     splits = _tuning_splits(options.cv, sample)
+    tuned = targets.with_weights(relative_weights(targets.weights, distinct))
+    held_out = HeldOut(sample, tuned, [test for _, test in splits])
     with progress(options.verbose, len(splits) + 1, "Fitting", "fits") as advance:
 
-        def fit(rows: Array, start: Solution | None = None) -> tuple[Solution, float]:
-            found = _fit_rows(sample, features, rows, options, start)
-            advance(1)
-            return found
+        def fit_folds(vectors: Vectors, advance: Callable[[int], object]) -> list[Solution]:
+            def fit(rows: Array) -> Solution:
+                found, _ = _fit_rows(sample, features, vectors, rows, options, None)
+                advance(1)
+                return found
 
-        trials = [
-            found
-            for found, _ in in_threads(
-                fit, [(train,) for train, _ in splits], options.n_jobs
-            )
-        ]
-        found, negated_share = fit(np.arange(len(targets)), _start_from(trials, options))
+            return in_threads(fit, [(train,) for train, _ in splits], options.n_jobs)
 
-    tuned = targets.with_weights(relative_weights(targets.weights, distinct))
-    decision, thresholds = _tuned_decision(sample, tuned, splits, trials, options)
+        trials = fit_folds(vectors, advance)
+        if not options.selects and held_out.doubts(vectors, trials, holders):
+            alone = fit_folds(vectors.none(), silent)
+            if held_out.loss(alone) < held_out.loss(trials):
+                prior, vectors, trials = None, vectors.none(), alone
+        rows, start = np.arange(len(targets)), _start_from(trials, options)
+        found, negated_share = _fit_rows(sample, features, vectors, rows, options, start)
+        advance(1)
+
+    decision, thresholds = _tuned_decision(sample, held_out, trials, options)
     lexicon = Lexicon(
         weights=_rounded(found.weights),
         bias=_rounded(found.bias - thresholds),
@@ -127,11 +146,36 @@ def fit_lexicon(data: Counted, options: Options) -> Lexicon:
         **counts.lexicon_fields(),
     )
     own, shared = np.split(_rounded(found.parts), [len(counts.terms)])
+    listed = features.listed.copy()
+    if prior is not None and prior.is_public:
+        listed |= prior.table.rows(counts.terms) >= 0
     if options.selects:
         lexicon = with_weights(lexicon, own)
-    elif not features.listed.all():
-        lexicon = take(lexicon, np.flatnonzero(features.listed))
-    return replace(lexicon, backoff=_backoff(features, shared, negated_share))
+    elif not listed.all():
+        lexicon = take(lexicon, np.flatnonzero(listed))
+    backoff = _backoff(features, shared, negated_share)
+    if prior is None:
+        return replace(lexicon, backoff=backoff)
+    return _with_prior(lexicon, backoff, prior, found.matrix, counts.terms, options)
+
+
+def _with_prior(
+    lexicon: Lexicon,
+    backoff: Backoff | None,
+    prior: Prior,
+    matrix: Array,
+    seen: list[str],
+    options: Options,
+) -> Lexicon:
+    """Add the prior's other terms. In a selection, they get only the places left over."""
+    terms, weights = unseen_terms(prior, matrix, seen, backoff)
+    if options.selects:
+        weights = left_over(lexicon, backoff, weights, options.top_n, options.cutoff)
+        rows = np.flatnonzero(weights.any(axis=1))
+        terms, weights = tuple(terms[row] for row in rows), weights[rows]
+    elif options.backoff:
+        backoff = joined_backoff(backoff, prior, matrix)
+    return with_terms(lexicon, prior, terms, _rounded(weights), backoff)
 
 
 def _sample(data: Counted, rates: Array) -> Sample:
@@ -159,6 +203,7 @@ def _tuning_splits(cv: Any, sample: Sample) -> list[Split]:
 def _fit_rows(
     sample: Sample,
     features: Features,
+    vectors: Vectors,
     rows: Array,
     options: Options,
     start: Solution | None,
@@ -167,12 +212,13 @@ def _fit_rows(
     problem = Problem(
         sample,
         features,
+        vectors,
         rows,
         C=options.C,
         balanced=options.balanced,
         compact=bool(options.top_n),
     )
-    found = problem.solve(start=start)
+    found = problem.solve(start)
     if options.selects:
         emotions = sample.targets.emotions
         found = fit_selected(problem, found, emotions, options.top_n, options.cutoff)
@@ -187,28 +233,17 @@ def _start_from(trials: list[Solution], options: Options) -> Solution | None:
 
 
 def _tuned_decision(
-    sample: Sample,
-    targets: Targets,
-    splits: list[Split],
-    trials: list[Solution],
-    options: Options,
+    sample: Sample, held_out: HeldOut, trials: list[Solution], options: Options
 ) -> tuple[Decision, Array]:
     """Return the calibrated rule, and what to take off each emotion's bias."""
-    scores = [np.zeros((0, len(targets.emotions)))]
-    for (_, test), found in zip(splits, trials, strict=True):
-        rows = np.bincount(test, minlength=len(targets)) > 0
-        scores += sample.parts.collect(
-            _documents.scores, found.weights, found.bias, each=[rows]
-        )
-    held_out = np.vstack(scores)
-    tested = targets[np.concatenate([np.zeros(0, int), *(test for _, test in splits)])]
+    scores, tested = held_out.scores(trials), held_out.targets
     decision = replace(
         sample.targets.summary().decision(), fallback=None
     )  # the bias decides
-    thresholds = np.zeros(len(targets.emotions))
-    if decision.multilabel or (options.balanced and targets.kind == LABELS):
-        thresholds = best_thresholds(held_out, tested)
-    return calibrated(decision, held_out - thresholds, tested), thresholds
+    thresholds = np.zeros(len(tested.emotions))
+    if decision.multilabel or (options.balanced and tested.kind == LABELS):
+        thresholds = best_thresholds(scores, tested)
+    return calibrated(decision, scores - thresholds, tested), thresholds
 
 
 def _backoff(features: Features, weights: Array, negated_share: float) -> Backoff | None:

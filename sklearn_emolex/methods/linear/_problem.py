@@ -13,6 +13,7 @@ from sklearn_emolex.methods._targets import RATINGS, Targets
 from sklearn_emolex.methods.linear import _documents
 from sklearn_emolex.methods.linear._features import Features
 from sklearn_emolex.methods.linear._partitions import Partitions
+from sklearn_emolex.methods.linear._prior import Vectors
 from sklearn_emolex.methods.linear._solver import Basis, Solution, solve
 
 _SMOOTHING = 0.7  # of the naive Bayes ratios; more trusts a rare term's counts less
@@ -62,6 +63,7 @@ class Problem:
         self,
         sample: Sample,
         features: Features,
+        vectors: Vectors,
         rows: Array,
         *,
         C: float | str,
@@ -71,7 +73,7 @@ class Problem:
         targets, dtype = sample.targets, sample.dtype
         self._parts, self.n_terms = sample.parts, len(features.listed)
         self.listed = features.listed
-        weights = np.bincount(rows, minlength=len(targets)) * targets.weights
+        weights: Array = np.bincount(rows, minlength=len(targets)) * targets.weights
         distinct = first_copies(sample.copies, weights)
         weights = relative_weights(weights, distinct) * sample.passages**_PASSAGE_POWER
         truth, size = targets.matrix.astype(dtype).toarray(), weights.sum()
@@ -92,11 +94,12 @@ class Problem:
         self.negated_share = _negated_share(features, inside, total)
         kept = np.where(features.negated, self.negated_share, 1)
         self._fragments = _scale_rows(features.fragments, kept)
-        self._scales = np.vstack([
+        self._scales: Array = np.vstack([
             _scales(inside, total, size, _TERM_RARITY) * (total > 0)[:, None],
             self._fragment_scales(features, sums, size) * (_COMPACT if compact else 1),
         ]).astype(dtype)  # fmt: skip
         self._total = total
+        self.vectors = vectors.scaled(inside, total, weights @ truth / size, size)
 
         if isinstance(C, str):  # fewer documents must each pull harder
             C = (_C_FOR_RATINGS if targets.kind == RATINGS else _C) * (
@@ -113,30 +116,56 @@ class Problem:
         """Return how far a weight of 1 on each part moves the training scores."""
         return np.sqrt(np.append(self._total, self._fragments.power(2).T @ self._total))
 
-    def solve(
-        self,
-        allowed: Array | None = None,
-        *,
-        start: Solution | None = None,
-        whole_terms: bool = False,
+    def solve(self, start: Solution | None = None) -> Solution:
+        """Fit all the parts, and the prior's matrix."""
+        origins = np.zeros_like(self._scales)
+        return self._solve(self._scales, origins, self._fragments, self.vectors, start)
+
+    def refit(
+        self, allowed: Array, guesses: Array, *, whole_terms: bool = False
     ) -> Solution:
-        """Fit the ``allowed`` cells. With ``whole_terms``, such terms have no fragments."""
-        scales = self._scales if allowed is None else self._scales * allowed
-        own, shared = np.split(scales.any(axis=1), [self.n_terms])
-        fragments = _scale_rows(self._fragments, ~own) if whole_terms else self._fragments
+        """Fit only the ``allowed`` cells, and draw the terms' own parts to ``guesses``.
+
+        With ``whole_terms``, a term that has such a cell has no fragments.
+        """
+        scales, origins = self._scales * allowed, np.zeros_like(self._scales)
+        origins[: self.n_terms] = guesses * allowed[: self.n_terms]
+        fragments = self._fragments
+        if whole_terms:
+            fragments = _scale_rows(fragments, ~allowed[: self.n_terms].any(axis=1))
+        return self._solve(scales, origins, fragments, self.vectors.none(), None)
+
+    def _solve(
+        self,
+        scales: Array,
+        origins: Array,
+        fragments: sparse.csr_matrix,
+        vectors: Vectors,
+        start: Solution | None,
+    ) -> Solution:
+        own, shared = np.split((scales + np.abs(origins)).any(axis=1), [self.n_terms])
         # The solver need not carry the cells that stay at zero.
         fragments = fragments[:, shared]
         terms = own | (np.diff(fragments.indptr) > 0)
+        terms[vectors.rows] = True
         used = np.append(terms, shared)
         if start is not None:
             start = start._replace(parts=start.parts[used])
         examples = self._parts.map(
             _documents.make_examples, terms, each=[self._truth, self._costs]
         )
-        found = solve(examples, Basis(fragments[terms], scales[used]), start)
+        basis = Basis(
+            fragments[terms],
+            vectors.among(terms),
+            np.vstack([scales[used], vectors.scales], dtype=scales.dtype),
+            np.vstack([origins[used], vectors.start]),
+        )
+        found = solve(examples, basis, start)
         parts, weights = np.zeros(scales.shape), np.zeros((self.n_terms, scales.shape[1]))
         parts[used], weights[terms] = found.parts, found.weights
-        return Solution(parts, weights, found.bias.astype(float))
+        return Solution(
+            parts, found.matrix.astype(float), weights, found.bias.astype(float)
+        )
 
     def _fragment_scales(self, features: Features, sums: Array, size: float) -> Array:
         holders = self._fragments.sign().T

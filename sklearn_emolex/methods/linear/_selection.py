@@ -26,6 +26,12 @@ def fit_selected(
 
     Only evidence for an emotion is kept, which also proved the more accurate.
     """
+    # What the prior says of a term becomes a part of the term's own weights.
+    matrix, parts = found.matrix, found.parts.copy()
+    guesses = problem.vectors.weights(matrix, problem.n_terms)
+    parts[: problem.n_terms] += guesses
+    found = found._replace(parts=parts)
+
     spread = problem.spread()[:, None]
     spread[: problem.n_terms][~problem.listed] = 0
     strengths = found.weights * spread[: problem.n_terms]
@@ -42,10 +48,10 @@ def fit_selected(
             strengths[: problem.n_terms][leading > 0] = np.inf
             allowed = selected(strengths, strengths, emotions, slack * top_n, None) > 0
             if slack > 1:
-                found = problem.solve(allowed)
+                found = problem.refit(allowed, guesses)
     while True:
-        found = problem.solve(allowed, whole_terms=True)
+        found = problem.refit(allowed, guesses, whole_terms=True)
         weak = allowed & (found.parts < lowest)
         if not weak.any():
-            return found
+            return found._replace(matrix=matrix)
         allowed &= ~weak

@@ -13,6 +13,7 @@ from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon._sums import in_lanes
 from sklearn_emolex.methods.linear import _documents
 from sklearn_emolex.methods.linear._partitions import Partitions
+from sklearn_emolex.methods.linear._prior import Vectors
 from sklearn_emolex.methods.linear._products import product
 
 _BIAS_SCALE = 0.3  # larger lets the bias follow the labels' frequencies more freely
@@ -27,51 +28,73 @@ class Solution(NamedTuple):
     """Fitted weights."""
 
     parts: Array  # each term's own weights, then each fragment's
-    weights: Array  # each term's own weights plus its fragments'
+    matrix: Array  # what the prior's vectors are multiplied by
+    weights: Array  # each term's own weights, plus its fragments', plus its vector's
     bias: Array
 
 
 class Basis:
-    """The linear map from the solver's unknowns to weights.
+    """The map from the solver's unknowns to weights.
 
-    The unknowns are the parts over their ``scales``, and in a last row the bias.
-    Multiplying by the fragments and by the documents in turn is several times quicker
-    than by their product, as a ready-made classifier would have to.
+    The unknowns are the parts, the prior's matrix, and in a last row the bias, each as its
+    distance from ``origins`` over its ``scales``. Multiplying by the fragments and by the
+    documents in turn is several times quicker than by their product, as a ready-made
+    classifier would have to.
     """
 
-    def __init__(self, fragments: sparse.csr_matrix, scales: Array) -> None:
+    def __init__(
+        self, fragments: sparse.csr_matrix, vectors: Vectors, scales: Array, origins: Array
+    ) -> None:
         self.n_terms, self._n_emotions = fragments.shape[0], scales.shape[1]
+        self._n_parts = sum(fragments.shape)
         self._fragments, self._holders = fragments, fragments.T.tocsr()
+        self._vectors = vectors
         bias = np.full((1, self._n_emotions), _BIAS_SCALE, scales.dtype)
         self._scales = in_lanes(np.vstack([scales, bias]))
+        self._origins = in_lanes(origins.astype(scales.dtype), len(self._scales))
 
     def point(self, start: Solution | None) -> Array:
         """Return the unknowns of a solution, or zeros."""
         point = np.zeros_like(self._scales)
         if start is not None:
-            given = in_lanes(np.vstack([start.parts, start.bias]))
-            np.divide(given, self._scales, out=point, where=self._scales > 0)
+            given = in_lanes(np.vstack([start.parts, start.matrix, start.bias]))
+            np.divide(
+                given - self._origins, self._scales, out=point, where=self._scales > 0
+            )
         return point
 
     def weights(self, point: Array) -> tuple[Array, Array]:
         """Return the terms' weights and the bias, in lanes."""
-        parts = point * self._scales
-        weights = product(self._fragments, parts[self.n_terms : -1])
-        weights += parts[: self.n_terms]
-        return weights, parts[-1]
+        return self._add_up(point * self._scales + self._origins)
+
+    def change(self, step: Array) -> tuple[Array, Array]:
+        """Return what a step adds to the weights and the bias."""
+        return self._add_up(step * self._scales)
 
     def pull_back(self, by_weight: Array) -> Array:
         """Turn derivatives by the weights and the bias into those by the unknowns."""
-        by_term = by_weight[:-1]
-        found = np.vstack([by_term, product(self._holders, by_term), by_weight[-1]])
+        by_term, vectors = by_weight[:-1], self._vectors
+        by_cell = vectors.values.T @ by_term.take(vectors.rows, axis=0)
+        found = np.vstack(
+            [by_term, product(self._holders, by_term), by_cell, by_weight[-1]]
+        )
         found *= self._scales
         return found
 
     def solution(self, point: Array) -> Solution:
         """Return what the unknowns stand for."""
         weights, bias = self.weights(point)
-        parts, k = (point * self._scales)[:-1], self._n_emotions
-        return Solution(parts[:, :k], weights[:, :k], bias[:k])
+        k = self._n_emotions
+        parts, matrix = np.split(
+            (point * self._scales + self._origins)[:-1], [self._n_parts]
+        )
+        return Solution(parts[:, :k], matrix[:, :k], weights[:, :k], bias[:k])
+
+    def _add_up(self, rows: Array) -> tuple[Array, Array]:
+        weights = product(self._fragments, rows[self.n_terms : self._n_parts])
+        weights += rows[: self.n_terms]
+        weights[self._vectors.rows] += self._vectors.values @ rows[self._n_parts : -1]
+        return weights, rows[-1]
 
 
 def solve(
@@ -91,7 +114,7 @@ def solve(
     def curved(tangents: Partitions, flat: Array) -> Array:
         step = flat.reshape(point.shape)
         by_weight = tangents.sum_by_term(
-            basis.n_terms + 1, _documents.hessian_product, *basis.weights(step)
+            basis.n_terms + 1, _documents.hessian_product, *basis.change(step)
         )
         found = basis.pull_back(by_weight)
         found += step

@@ -1,0 +1,164 @@
+"""From a learner's ``prior`` parameter to a vector per term, spelled as its terms are."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from sklearn_emolex._types import Array
+from sklearn_emolex.lexicon._backoff import Backoff, BackoffIndex
+from sklearn_emolex.lexicon._entries import normal_forms, stem_spellings
+from sklearn_emolex.lexicon._lexicon import Lexicon
+from sklearn_emolex.lexicon._vectors import plain_settings, user_vectors
+from sklearn_emolex.methods._counts import TermCounts
+from sklearn_emolex.prior import _shipped
+from sklearn_emolex.prior._overlap import can_recognise, known_corpora, shared_corpus
+from sklearn_emolex.prior._vectors import TermVectors, WordVectors
+from sklearn_emolex.text._settings import TextSettings
+from sklearn_emolex.text._tables import pack
+from sklearn_emolex.text._terms import NEGATION_PREFIX, is_wildcard
+
+# What a word list's strong entries start with. Higher needs more labels to overrule them.
+_STRONG_LOG_ODDS = 4.0
+
+
+@dataclass(frozen=True)
+class Prior:
+    """What is known of terms before the labels. Their weights gain ``vectors @ matrix``."""
+
+    table: TermVectors
+    spellings: Mapping[str, str] = field(default_factory=dict)  # of the table's stems
+    start: Array | None = None  # the matrix that the labels pull away from; else zeros
+    backoff: Backoff | None = None  # gives vectors to the words that the table lacks
+    notes: str = ""
+    is_public: bool = True  # whether the table was made without the training texts
+
+    def vectors_of(self, terms: Sequence[str]) -> tuple[Array, Array]:
+        """Return the rows of the terms that have a vector, and those vectors."""
+        places = self.table.rows(terms)
+        if self.wildcards:
+            for row in np.flatnonzero(places < 0).tolist():
+                places[row] = self._longest_wildcard(terms[row])
+        rows = np.flatnonzero(places >= 0)
+        vectors = self.table.vectors[places[rows]]
+        if self.backoff is None:
+            return rows, vectors
+        absent = [
+            row for row in np.flatnonzero(places < 0).tolist() if " " not in terms[row]
+        ]
+        more = backed_off(self.backoff, [terms[row] for row in absent])
+        return np.append(rows, np.array(absent, int)), np.vstack([vectors, more])
+
+    @cached_property
+    def wildcards(self) -> dict[str, int]:
+        """The table's row for each start of a word that it has a wildcard for."""
+        return {t[:-1]: row for row, t in enumerate(self.table.terms) if is_wildcard(t)}
+
+    def _longest_wildcard(self, term: str) -> int:
+        starts = (term[:end] for end in range(len(term), 0, -1) if " " not in term)
+        return next((self.wildcards[s] for s in starts if s in self.wildcards), -1)
+
+
+def backed_off(backoff: Backoff, words: Sequence[str]) -> Array:
+    """Return the weights that a back-off gives to words, which may be negated."""
+    negated = np.array([word.startswith(NEGATION_PREFIX) for word in words], bool)
+    bare = pack([word.removeprefix(NEGATION_PREFIX) for word in words])
+    return BackoffIndex(backoff).weigh(bare, negated)[:, : backoff.weights.shape[1]]
+
+
+def check_prior(prior: Any) -> None:
+    """Raise an error unless this is a value that ``prior`` takes."""
+    is_auto = isinstance(prior, str) and prior == "auto"
+    if not (
+        is_auto or prior is None or isinstance(prior, Lexicon | Mapping) or callable(prior)
+    ):
+        raise ValueError(
+            'prior must be "auto", None, a Lexicon, or word vectors as a function or a '
+            f"mapping; got {prior!r:.80}. Lexicon.load reads a lexicon's file."
+        )
+
+
+def settings_with(settings: TextSettings, lexicon: Lexicon) -> TextSettings:
+    """Take over a prior lexicon's text settings, wherever ours are at their defaults."""
+    own = lexicon.require_settings("be a prior")
+    asked, defaults = settings.matching(), TextSettings().matching()
+    taken: dict[str, Any] = {
+        k: v for k, v in own.matching().items() if asked[k] == defaults[k]
+    }
+    settings = replace(settings, **taken)
+    for name in set(settings.differences(own)) & {"language", "stemmer"}:
+        if getattr(own, name) not in (None, defaults[name]):
+            raise ValueError(
+                f"The prior has {name}={getattr(own, name)!r}, but the vectorizer has "
+                f"{name}={getattr(settings, name)!r}. Leave it at its default."
+            )
+    return settings
+
+
+def shipped_prior(settings: TextSettings, fingerprints: Array) -> Prior | None:
+    """Return our prior for a language, less any part that was learned from these texts."""
+    if not _shipped.has_table(settings.language):
+        return None
+    learned = (
+        can_recognise(settings) and shared_corpus(known_corpora(), fingerprints) is None
+    )
+    return _shipped_prior(_matching(settings), learned)
+
+
+@lru_cache(maxsize=8)
+def _shipped_prior(settings: TextSettings, learned: bool) -> Prior:
+    language = str(settings.language)
+    table = _shipped.table(language, ("affect", "learned") if learned else ("affect",))
+    notes = f"Learned with {_shipped.CREDIT}"
+    if learned:
+        notes += f", and from {' and '.join(known_corpora())} (CC BY 4.0)"
+    return Prior(*_respelled(table, plain_settings(language), settings), notes=notes + ".")
+
+
+def lexicon_prior(
+    lexicon: Lexicon, settings: TextSettings, emotions: Sequence[Any]
+) -> Prior:
+    """Start each emotion from its namesake's weights; all may draw on every column."""
+    table = TermVectors(lexicon.terms, lexicon.weights)
+    table, spellings = _respelled(table, lexicon.require_settings("be a prior"), settings)
+    names = [
+        [str(name).casefold() for name in some] for some in (lexicon.emotions, emotions)
+    ]
+    start = np.array([[old == new for new in names[1]] for old in names[0]], float)
+    if lexicon.bias is None:  # its weights are no log-odds
+        spans = np.abs(lexicon.weights).max(axis=1)
+        start *= _STRONG_LOG_ODDS / (
+            np.quantile(spans[spans > 0], 0.9) if spans.any() else 1
+        )
+    notes = lexicon.notes and f"Adapted from a lexicon with these notes: {lexicon.notes}"
+    return Prior(table, spellings | dict(lexicon.spellings), start, lexicon.backoff, notes)
+
+
+def vectors_prior(source: WordVectors, settings: TextSettings, counts: TermCounts) -> Prior:
+    """Look up the training words, and those that the vectors or the language offer."""
+    stems = (term for term in counts.terms if " " not in term)
+    words = [counts.spellings.get(s, s) for s in stems if not s.startswith(NEGATION_PREFIX)]
+    table = user_vectors(source, settings.language, words)
+    plain = plain_settings(settings.language)
+    return Prior(*_respelled(table, plain, settings), is_public=False)
+
+
+def _matching(settings: TextSettings) -> TextSettings:
+    chosen: dict[str, Any] = settings.matching()
+    return TextSettings(**chosen)
+
+
+def _respelled(
+    table: TermVectors, own: TextSettings, settings: TextSettings
+) -> tuple[TermVectors, dict[str, str]]:
+    """Bring terms from their ``own`` settings into ours, with a word for each new stem."""
+    if not _matching(own).differences(_matching(settings)):
+        return table, {}
+    if own.stemmer is not None:  # a stem must not be stemmed again
+        settings = replace(settings, stemmer=None)
+    names = normal_forms(table.terms, settings)
+    if not settings.negation:
+        names = [None if n and n.startswith(NEGATION_PREFIX) else n for n in names]
+    return table.renamed(names), stem_spellings(table.terms, settings)
