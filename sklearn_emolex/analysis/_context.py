@@ -5,11 +5,13 @@ from collections.abc import Iterable
 from numbers import Integral
 from typing import Any
 
+import numpy as np
 from sklearn.utils import Bunch, check_scalar
 
 from sklearn_emolex._extras import require
-from sklearn_emolex.analysis._inputs import read_texts
+from sklearn_emolex.analysis._inputs import Texts, pick, read_texts
 from sklearn_emolex.analysis._reading import documents_of, span_reader
+from sklearn_emolex.text._arrow import ArrowTexts
 
 # Characters of context per word asked for. It cuts scripts that have no spaces short.
 _LONGEST_WORD = 15
@@ -45,7 +47,7 @@ def term_matches(
     0         1  fed up      0    6    2.0  0.0
     1         1    glad     13   17    0.0  1.0
     """
-    found = span_reader(model).matches(documents_of(read_texts(texts)), terms=terms)
+    found = _find(model, texts, read_texts(texts), terms)
     places = _places(found)
     added = found.weights.take(found.term, axis=0)
     added *= found.factor[:, None]
@@ -92,15 +94,17 @@ def concordance(
     1         1  gross     14   19  year the  gross  margin rose
     """
     check_scalar(window, "window", Integral, min_val=0)
-    documents = documents_of(read_texts(texts))
-    found = span_reader(model).matches(documents, terms=terms)
+    read = read_texts(texts)
+    found = _find(model, texts, read, terms)
     words = re.compile(rf"\S*(?:\s+\S+){{0,{window}}}")  # and any attached punctuation
     reach = window * _LONGEST_WORD
     before, match, after = [], [], []
-    spans = found.document.tolist(), found.start.tolist(), found.end.tolist()
-    for row, start, end in zip(*spans, strict=True):
-        text = documents[row]
-        text = text if isinstance(text, str) else " ".join(text)
+    assert read.documents is not None
+    rows, places = np.unique(found.document, return_inverse=True)
+    held = [d if isinstance(d, str) else " ".join(d) for d in pick(read.documents, rows)]
+    spans = places.tolist(), found.start.tolist(), found.end.tolist()
+    for place, start, end in zip(*spans, strict=True):
+        text = held[place]
         backwards = text[max(start - reach, 0) : start][::-1]
         before.append(words.match(backwards)[0][::-1].strip())  # type: ignore[index]
         match.append(text[start:end])
@@ -111,6 +115,12 @@ def concordance(
         # As objects: Arrow's strings cannot hold half an emoji, and texts may.
         table[name] = pandas.Series(column, dtype=object)
     return table
+
+
+def _find(model: Any, texts: Any, read: Texts, terms: str | Iterable[str] | None) -> Bunch:
+    if not isinstance(read.documents, ArrowTexts):  # those are scanned where they lie
+        texts = documents_of(read)
+    return span_reader(model).matches(texts, terms=terms)
 
 
 def _places(found: Bunch) -> dict[Any, Any]:

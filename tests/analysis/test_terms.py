@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from numpy.testing import assert_allclose
 from sklearn.pipeline import make_pipeline
@@ -98,3 +99,11 @@ def test_spans_into_changed_texts_are_refused(sample):
     model = make_pipeline(cleaning, UMMLexiconLearner()).fit(*sample)
     with pytest.raises(ValueError, match="changes the texts"):
         concordance(model, sample[0], "happy")
+
+
+@pytest.mark.parametrize("first", ["a bus", None])
+def test_a_long_column_gives_the_result_of_a_list(first):
+    texts = [first] + ["a bus", "so glad, so GLAD"] * 30_000
+    expected = concordance(LEXICON, texts, "glad")
+    assert len(expected) == 60_000
+    assert concordance(LEXICON, pl.Series(texts), "glad").equals(expected)
