@@ -43,7 +43,7 @@ class Texts:
 
     def take(self, rows: Array) -> Any:
         """Return some rows, in the form that the model reads."""
-        if self.X is self.documents:
+        if self.documents is not None and self.X is self.documents:
             return pick(self.X, rows)
         if hasattr(self.X, "iloc"):
             return self.X.iloc[rows]
