@@ -16,7 +16,13 @@ import pytest
 from click.testing import CliRunner
 from numpy.testing import assert_allclose
 
-from sklearn_emolex import KeywordSpottingClassifier, Lexicon, UMMLexiconLearner, compare
+from sklearn_emolex import (
+    DiscriminativeLexiconLearner,
+    KeywordSpottingClassifier,
+    Lexicon,
+    UMMLexiconLearner,
+    compare,
+)
 from sklearn_emolex.cli._commands import emolex
 from sklearn_emolex.datasets import load_lexicon
 from sklearn_emolex.io import _table
@@ -534,3 +540,21 @@ def test_only_the_default_learner_takes_a_prior():
     error = run("learn a.csv --method umm --prior w.csv -o a.json", 1).stderr
     assert "Only the discriminative method" in error
     assert "w.csv: No such file" in run("learn a.csv --prior w.csv -o a.json", 1).stderr
+
+
+@pytest.mark.parametrize("prior", ["none", "words.dic"])
+def test_learn_starts_from_the_prior_that_is_named(sample, prior):
+    pd.DataFrame({"text": sample[0], "label": sample[1]}).to_csv("a.csv")
+    Path("words.dic").write_text("%\n1\tjoy\n2\tfear\n%\nchuffed\t1\nscared\t2\nglad\t1\n")
+    run(f"learn a.csv --prior {prior} -o a.npz")
+    start = None if prior == "none" else Lexicon.load(prior)
+    expected = DiscriminativeLexiconLearner(prior=start).fit(*sample).lexicon_
+    assert Lexicon.load("a.npz") == expected
+
+
+def test_the_language_picks_the_ready_lexicon():
+    assert "-> fear" in run(["explain", "Tengo mucho miedo", "--language", "es"]).stdout
+    assert "miedo" in run("show --language es -n 50").stdout
+    Path("a.csv").write_text("text\nTengo mucho miedo\n")
+    assert "ready 'es' lexicon" in run("score a.csv --language es -o b.csv").stderr
+    assert pd.read_csv("b.csv")["predicted"][0] == "fear"
