@@ -5,7 +5,7 @@ first row that matches nothing. Its ``slots`` are probed in line, and hold rows 
 ``keys``, or 0. So the frequent words, which come first, lie close together in memory.
 
 A look-up first tries one slot for every item, with no branch, and then settles the few
-that are left. That takes a seventh off a prediction.
+that are left.
 """
 
 from typing import Any
@@ -41,8 +41,9 @@ from sklearn_emolex._types import Array
 # A string's key is its first bytes and then its length. That is all of a short string;
 # a longer one has a hash in place of its later bytes, and is then compared in full.
 STRING_KEY_WIDTH, PAIR_KEY_WIDTH = 3, 1
-NO_KEY = np.iinfo(uint64).max
+NO_KEY = uint64(np.iinfo(uint64).max)
 _SHORT = 8 * STRING_KEY_WIDTH - 1
+_UNSETTLED = -2
 _LENGTH_SHIFT, _HALF = uint64(56), uint64(32)
 _MASKS = (np.arange(_SHORT + 1)[:, None] > np.arange(_SHORT + 1)).astype(np.uint8) * 255
 _MASKS = _MASKS.astype(np.uint8).view("<u8")  # by length, the bytes that a string has
@@ -65,6 +66,31 @@ def _short_key(eights: Array, start: Any, length: Any) -> tuple[Any, Any, Any]:
     )
 
 
+@helper
+def _read_slots(slots: Array, keys: Array, numbers: Array, scratch: Array) -> None:
+    """Replace slots by their rows, and draw those into the cache."""
+    # In loops this short the waits for memory overlap: a quarter off a prediction.
+    for t in range(len(numbers)):
+        numbers[t] = slots[index(numbers[t])]
+    for t in range(len(numbers)):
+        scratch[t] = keys[index(numbers[t]), -1] == NO_KEY
+
+
+@helper
+def _number_or_unsettled(row: Any, unsettled: Any) -> Any:
+    number = np.int64(row) - 1
+    return number + unsettled * (_UNSETTLED - number)
+
+
+@helper
+def _list_unsettled(numbers: Array, pending: Array) -> int:
+    n = 0
+    for t in range(len(numbers)):
+        pending[index(n)] = t
+        n += numbers[t] == _UNSETTLED
+    return n
+
+
 @kernel
 def try_strings(
     eights: Eights,
@@ -77,19 +103,19 @@ def try_strings(
     pending: IntsOut,
 ) -> tuple[int, int]:
     """Try each string's first slot. Return how many are ``pending``, and their bytes."""
-    mask, n, size = uint64(len(slots) - 1), 0, 0
+    mask, size = uint64(len(slots) - 1), 0
     for t in range(len(spans)):
-        start = np.int64(spans[t, 0])
-        length = spans[t, 1] - start
-        a, b, c = _short_key(eights, start, length)
-        row = index(slots[_hash(a, b, c, seed) & mask])
+        a, b, c = _short_key(eights, np.int64(spans[t, 0]), spans[t, 1] - spans[t, 0])
+        numbers[t] = _hash(a, b, c, seed) & mask
+    _read_slots(slots, keys, numbers, pending)
+    for t in range(len(spans)):
+        length, row = np.int64(spans[t, 1] - spans[t, 0]), index(numbers[t])
+        a, b, c = _short_key(eights, np.int64(spans[t, 0]), length)
         differs = (keys[row, 0] ^ a | keys[row, 1] ^ b | keys[row, 2] ^ c) != 0
         unsettled = differs & (add | (row != 0)) | (length > _SHORT)
-        numbers[t] = np.int64(row) - 1
-        pending[index(n)] = t
-        n += unsettled
+        numbers[t] = _number_or_unsettled(row, unsettled)
         size += unsettled * length
-    return n, size
+    return _list_unsettled(numbers, pending), size
 
 
 @kernel
@@ -179,7 +205,6 @@ def pair_slot(slots: Array, keys: Array, seed: int, key: Any) -> Any:
 @kernel
 def try_neighbours(
     codes: Longs,
-    needed: int,
     slots: Ints,
     keys: Keys,
     seed: int,
@@ -188,22 +213,24 @@ def try_neighbours(
     numbers: IntsOut,
     pending: IntsOut,
 ) -> int:
-    """Try the first slot of each token paired with the next, if both have ``needed``.
+    """Try the first slot of each token paired with the next.
 
-    Return how many are ``pending``; ``wanted`` gets their keys.
+    Return how many are ``pending``; ``wanted`` gets the keys.
     """
-    mask, n = uint64(len(slots) - 1), 0
+    mask = uint64(len(slots) - 1)
+    for t in range(len(codes) - 1):
+        key = wanted[t, 0] = pair_key(word_node(word_of(codes[t])), word_of(codes[t + 1]))
+        numbers[t] = _hash(key, uint64(0), uint64(0), seed) & mask
+    numbers[len(codes) - 1] = 0
+    _read_slots(slots, keys, numbers, pending)
     for t in range(len(codes) - 1):
         first, second = codes[t], codes[t + 1]
-        both = first & second & needed == needed
-        joined = ((first | second) & (DROPPED | BREAKS) | first & LAST == 0) & both
-        key = pair_key(word_node(word_of(first)), word_of(second))
-        row = index(slots[_hash(key, uint64(0), uint64(0), seed) & mask])
-        differs = keys[row, 0] != key
-        numbers[t] = np.int64(row) * joined - 1
-        wanted[index(n), 0], pending[index(n)] = key, t
-        n += joined & differs & (add | (row != 0))
-    return n
+        apart = (first | second) & (DROPPED | BREAKS) | first & LAST
+        row = index(numbers[t]) * index(apart == 0)
+        differs = keys[row, 0] != wanted[t, 0]
+        numbers[t] = _number_or_unsettled(row, (apart == 0) & differs & (add | (row != 0)))
+    numbers[len(codes) - 1] = -1
+    return _list_unsettled(numbers, pending)
 
 
 @kernel
@@ -219,9 +246,10 @@ def settle_pairs(
 ) -> int:
     """Give the pending pairs their numbers, or -1. Return the table's new size."""
     for k in range(len(pending)):
-        slot = pair_slot(slots, keys, seed, wanted[k, 0])
+        t = index(pending[k])
+        slot = pair_slot(slots, keys, seed, wanted[t, 0])
         if add and not slots[slot]:
             size += 1
-            slots[slot], keys[size, 0] = size, wanted[k, 0]
-        numbers[index(pending[k])] = slots[slot] - 1
+            slots[slot], keys[size, 0] = size, wanted[t, 0]
+        numbers[t] = slots[slot] - 1
     return size

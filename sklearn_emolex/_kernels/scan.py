@@ -42,6 +42,7 @@ FACE_BYTES, FACE_MASK, FACE_LENGTH, FACE_NEEDS_GAP = range(4)
 _AT, _COLON, _DOT, _HASH, _HYPHEN, _SLASH, _BLANK, _UNDERSCORE = b"@:.#-/ _"
 _ZERO_WIDTH_JOINER = 0x200D
 _WWW, _LOWER_CASE = int.from_bytes(b"www.", "little"), 0x202020
+_STRIDE, _TWO_BYTES = 7, np.uint64(0xFFFF)  # eight bytes hold seven pairs
 _MAX_ADDRESS = 64  # bytes in which to look for an @; more would slow long dotted runs
 
 
@@ -56,7 +57,7 @@ _IN_LINK = _byte_set(bytes(range(ord("!"), ord("~") + 1)))
 _ENDS_CLAUSE = _byte_set(b"!),.;?")
 
 
-def byte_meanings(classes: Array, *, running_text: bool) -> Array:
+def byte_meanings(classes: Array, faces: Array) -> Array:
     """Return what each byte means before each next byte, at ``byte + 256 * next``."""
     following, byte = np.divmod(np.arange(1 << 16), 256)
     two_bytes = (byte >= 0xC2) & (byte <= 0xDF)
@@ -64,9 +65,10 @@ def byte_meanings(classes: Array, *, running_text: bool) -> Array:
     ascii, before_gap = byte < 0x80, following <= _BLANK
     meanings = np.full(len(byte), UNCLEAR, np.uint8)
     meanings[(ascii | two_bytes) & (kind <= CAPITAL) | ~starts_character(byte)] = IN_WORD
-    joins = running_text & (_IN_ADDRESS[byte] | (byte == _HASH)) & ~before_gap
+    joins = (len(faces) > 0) & (_IN_ADDRESS | _byte_set(b"#:/"))[byte] & ~before_gap
     meanings[ascii & (kind == SPACE) & ~joins] = GAP
-    alone = before_gap & (byte != _AT) | (byte < _BLANK)
+    alone = ~joins & (byte != _AT)
+    alone[faces[:, FACE_BYTES] & _TWO_BYTES] = False
     meanings[ascii & (kind == SYMBOL) & alone] = LONE_SYMBOL
     meanings[byte == 0] = DOCUMENT_END
     return meanings
@@ -90,17 +92,24 @@ def scan(
     running text, and ``classes`` alone divides it. ``stops`` is scratch space.
     """
     # Settling most tokens by table, with no branch, takes a sixth off a prediction.
-    n_stops = 0
-    for i in range(len(data) - PADDING):
-        stops[index(n_stops)] = i
-        n_stops += meanings[eights[i] & np.uint64(0xFFFF)] != IN_WORD
+    size, n_stops = len(data) - PADDING, 0
+    for i in range(0, size, _STRIDE):
+        eight, are_stops = eights[index(i)], 0
+        for k in range(_STRIDE):
+            pair = eight >> np.uint64(8 * k) & _TWO_BYTES
+            are_stops |= (meanings[pair] != IN_WORD) << k
+        for k in range(_STRIDE):
+            stops[index(n_stops)] = i + k
+            n_stops += are_stops >> k & 1
+    while n_stops and stops[n_stops - 1] >= size:
+        n_stops -= 1
 
     start = n = documents = 0
     for k in range(n_stops):
         stop = np.int64(stops[k])
         if stop < start:
             continue
-        meaning = meanings[eights[index(stop)] & np.uint64(0xFFFF)]
+        meaning = meanings[eights[index(stop)] & _TWO_BYTES]
         if meaning == UNCLEAR:
             start, n = _scan_past(data, eights, classes, faces, start, stop, spans, n)
             continue

@@ -5,10 +5,14 @@
 
 from typing import Any
 
+import numpy as np
+
 from sklearn_emolex._kernels.hashing import pair_slot
 from sklearn_emolex._kernels.jit import (
     Bytes,
     FloatsOut,
+    IntRows,
+    IntRowsOut,
     Ints,
     IntsOut,
     Keys,
@@ -45,23 +49,35 @@ def _phrase_key(phrase: Any, roles: Any) -> Any:
 
 
 @kernel
-def add_columns(
-    codes: Longs, pairs: Ints, columns: IntsOut, keys: LongsOut, size: int
+def find_columns(
+    codes: Longs,
+    pairs: Ints,
+    add_words: bool,
+    add_pairs: bool,
+    columns: IntsOut,
+    keys: LongsOut,
+    size: int,
+    found: IntRowsOut,
 ) -> int:
-    """Give each new word a column, and each new one of ``pairs``. Return their number."""
+    """Find each token's column, and that of its pair with the next; -1 is none.
+
+    ``pairs`` has their numbers, or is empty. Return the new number of columns.
+    """
     for t in range(len(codes)):
-        key = _word_key(codes[t])
-        if (columns[index(key)] == 0) & (codes[t] & DROPPED == 0):
+        key, is_term = index(_word_key(codes[t])), codes[t] & DROPPED == 0
+        if add_words & is_term & (columns[key] == 0):
             keys[size] = key
             size += 1
             columns[key] = size
-    for t in range(len(pairs)):
-        if pairs[t] >= 0:
-            key = _phrase_key(pairs[t], codes[t] | codes[t + 1])
-            if not columns[key]:
-                keys[size] = key
-                size += 1
-                columns[key] = size
+        found[0, t] = columns[key] * is_term - 1
+    for t in range(len(pairs) - 1):
+        is_term = pairs[t] >= 0
+        key = index(_phrase_key(pairs[t] * is_term, codes[t] | codes[t + 1]))
+        if add_pairs & is_term & (columns[key] == 0):
+            keys[size] = key
+            size += 1
+            columns[key] = size
+        found[1, t] = columns[key] * is_term - 1
     return size
 
 
@@ -69,42 +85,40 @@ def add_columns(
 def list_terms(
     codes: Longs,
     pairs: Ints,
+    found: IntRows,
     longest: int,
     slots: Ints,
     phrases: Keys,
     seed: int,
     columns: Ints,
-    found: IntsOut,
+    entries: IntsOut,
     lasts: IntsOut,
     starts: IntsOut,
 ) -> None:
-    """List the columns of all words and phrases of up to ``longest`` words.
+    """List the columns that were ``found``, and those of phrases of up to ``longest`` words.
 
-    ``pairs`` has the number of each token paired with the next, or -1. ``lasts`` gets each
-    entry's last token, and ``starts`` each token's first entry.
+    ``lasts`` gets each entry's last token, and ``starts`` each token's first entry.
     """
     n = 0
     for t in range(len(codes)):
-        code, starts[t] = codes[t], n
-        column = columns[index(_word_key(code))]
-        found[index(n)], lasts[index(n)] = column - 1, t
-        n += (column > 0) & (code & DROPPED == 0)
-        if longest == 1:
+        word, pair = found[0, t], found[1, t] if t + 1 < len(pairs) else -1
+        starts[t], entries[index(n)], lasts[index(n)] = n, word, t
+        n += word >= 0
+        entries[index(n)], lasts[index(n)] = pair, t + 1
+        n += pair >= 0
+        if longest <= 2 or pairs[t] < 0:
             continue
-        phrase, last, roles = pairs[t], t + 1, code
-        while True:
-            # With no phrase, any column will do: a branch would be guessed wrongly.
-            roles |= codes[index(last if phrase >= 0 else t)]
-            column = columns[index(_phrase_key(phrase if phrase >= 0 else 0, roles))]
-            found[index(n)], lasts[index(n)] = column - 1, last
-            n += (column > 0) & (phrase >= 0)
-            if last - t + 1 == longest or phrase < 0 or codes[last] & LAST:
-                break
-            last += 1
-            if codes[last] & (DROPPED | BREAKS):
+        phrase, roles = np.int64(pairs[t]), codes[t] | codes[t + 1]
+        for last in range(t + 2, t + longest):
+            if codes[last - 1] & LAST or codes[last] & (DROPPED | BREAKS):
                 break
             key = pair_key(phrase_node(phrase), word_of(codes[last]))
-            phrase = slots[pair_slot(slots, phrases, seed, key)] - 1
+            phrase = np.int64(slots[pair_slot(slots, phrases, seed, key)]) - 1
+            if phrase < 0:
+                break
+            roles |= codes[last]
+            entries[n], lasts[n] = columns[_phrase_key(phrase, roles)] - 1, last
+            n += entries[n] >= 0
     starts[len(codes)] = n
 
 

@@ -8,6 +8,7 @@ from sklearn_emolex._kernels import sums
 from sklearn_emolex._types import Array
 
 NO_VALUES = np.zeros(0)
+_CACHE_LINE = 64  # bytes
 
 
 class Rows(NamedTuple):
@@ -25,7 +26,11 @@ class Rows(NamedTuple):
 def in_lanes(weights: Array, n_rows: int = 0) -> Array:
     """Copy weights for the summing loop, adding zeros to the columns and to ``n_rows``."""
     width = -(-weights.shape[1] // sums.LANES) * sums.LANES
-    lanes = np.zeros((max(n_rows, len(weights)), width), weights.dtype)
+    shape = max(n_rows, len(weights)), width
+    # A row that starts on a cache line takes one read from memory, and not two.
+    room = np.zeros(shape[0] * width + _CACHE_LINE, weights.dtype)
+    skip = -room.ctypes.data % _CACHE_LINE // room.itemsize
+    lanes = room[skip : skip + shape[0] * width].reshape(shape)
     lanes[: len(weights), : weights.shape[1]] = weights
     return lanes
 

@@ -99,26 +99,37 @@ class Analyzer:
         if coder.skips or self._settings.concepts:
             tokens = without_skipped(tokens)
         codes, phrases = tokens.codes, vocabulary.phrases
-        longest, needed = vocabulary.longest, 0
-        if self._learns and not self._settings.n_bigrams:
-            # In a script without spaces, each pair of neighbours is a term.
-            longest, needed = 2 if coder.glued else 1, layout.GLUED
-        pairs = _NO_PAIRS
-        if longest > 1:
-            pairs = phrases.number_neighbours(codes, add=self._learns, needed=needed)
-        vocabulary.catch_up()
-        if self.add_words:
-            vocabulary.add_columns(codes, pairs if self._learns else _NO_PAIRS)
+        spaced = (
+            bool(self._settings.n_bigrams) if self._learns else vocabulary.spaced_phrases
+        )
+        # In a script without spaces, each pair of neighbours is a term.
+        longest, pairs = vocabulary.longest if spaced or coder.glued else 1, _NO_PAIRS
+        if longest > 1 and spaced:
+            pairs = phrases.number_neighbours(codes, add=self._learns)
+        elif longest > 1:
+            pairs = self._glued_pairs(codes)
+        found = vocabulary.find_columns(
+            codes, pairs, add_words=self.add_words, add_pairs=self._learns
+        )
 
-        found, lasts = np.empty((2, len(codes) * longest + 1), np.int32)
+        entries, lasts = np.empty((2, len(codes) * longest + 2), np.int32)
         starts = np.empty(len(codes) + 1, np.int32)
         table = phrases.slots, phrases.keys, phrases.seed, vocabulary.columns
-        terms.list_terms(codes, pairs, longest, *table, found, lasts, starts)
+        terms.list_terms(codes, pairs, found, longest, *table, entries, lasts, starts)
         size, bounds = starts.item(-1), starts[tokens.bounds].astype(np.int64)
-        batch = Batch(start, stop, found[:size], bounds, starts, lasts[:size], tokens)
+        batch = Batch(start, stop, entries[:size], bounds, starts, lasts[:size], tokens)
         return (
             _longest_alone(batch) if self._settings.longest_match and coder.glued else batch
         )
+
+    def _glued_pairs(self, codes: Array) -> Array:
+        """Number the pairs of characters of a script without spaces, which may be few."""
+        places = (codes.astype(np.int16) & layout.GLUED).astype(bool).nonzero()[0]
+        glued = codes[places]
+        glued[:-1][np.diff(places) > 1] |= layout.LAST
+        pairs = np.full(len(codes), -1, np.int32)
+        pairs[places] = self.vocabulary.phrases.number_neighbours(glued, add=self._learns)
+        return pairs
 
 
 def _longest_alone(batch: Batch) -> Batch:

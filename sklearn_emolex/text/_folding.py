@@ -64,14 +64,12 @@ def unstretched(word: str, language: str | None) -> str:
     """
     if whole := _STRETCH.fullmatch(word):
         return whole[1] * 3  # "zzz" is not "z"
-    parts, ranks = _STRETCH.split(word), None
-    if 1 <= len(parts) // 2 <= _MAX_STRETCHES:
-        ranks = public_words(language)
-    if not ranks:
-        return "".join(parts)
+    parts = _STRETCH.split(word)  # every second one is a run's letter
+    ranks = public_words(language) if 1 <= len(parts) // 2 <= _MAX_STRETCHES else {}
     choices = [(part, part * 2) if k % 2 else (part,) for k, part in enumerate(parts)]
-    spellings = [*map("".join, product(*choices)), word]
-    return min(spellings, key=lambda spelling: ranks.get(spelling, len(ranks)))
+    spellings = [*map("".join, product(*choices)), word] if ranks else []
+    known = [spelling for spelling in spellings if spelling in ranks]
+    return min(known, key=ranks.__getitem__) if known else "".join(parts)
 
 
 def word_list(language: str | None, name: str) -> list[str]:

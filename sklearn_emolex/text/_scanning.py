@@ -57,7 +57,7 @@ class Scanner(NamedTuple):
             row[scan.FACE_BYTES] = int.from_bytes(face.encode(), "little")
             row[scan.FACE_MASK], row[scan.FACE_LENGTH] = 256 ** len(face) - 1, len(face)
             row[scan.FACE_NEEDS_GAP] = face[-1] not in ")(."
-        return cls(scan.byte_meanings(classes, running_text=running_text), classes, faces)
+        return cls(scan.byte_meanings(classes, faces), classes, faces)
 
     def scan(self, data: Array, n_documents: int) -> tuple[Array, Array]:
         """Return the tokens' spans, and their bounds per document.

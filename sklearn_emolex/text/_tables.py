@@ -15,16 +15,16 @@ _PADDING = bytes(layout.PADDING)
 _SLOTS_PER_KEY = 4  # at least; more make for fewer collisions, and more cache misses
 
 
-def pack(strings: Sequence[str]) -> str:
+def pack(items: Sequence[str]) -> str:
     """Join strings, each ended by NUL."""
-    return "\0".join([*strings, ""])
+    return "\0".join([*items, ""])
 
 
 def unpack(packed: str) -> list[str]:
     """Undo :func:`pack`."""
-    strings = packed.split("\0")
-    strings.pop()
-    return strings
+    items = packed.split("\0")
+    items.pop()
+    return items
 
 
 def padded(data: bytes | memoryview) -> Array:
@@ -43,6 +43,14 @@ def split(data: Array) -> Array:
     spans = np.zeros((len(ends), 2), np.int32)
     spans[1:, 0], spans[:, 1] = ends[:-1] + 1, ends
     return spans
+
+
+def strings(data: Array, spans: Array) -> list[str]:
+    """Return the strings at some spans of bytes."""
+    text = data.tobytes()
+    return [
+        text[start:end].decode("utf-8", "surrogatepass") for start, end in spans.tolist()
+    ]
 
 
 def grown(array: Array, size: int) -> Array:
@@ -166,16 +174,14 @@ class PhraseTable(_Table):
         self._settle(wanted, np.arange(len(wanted), dtype=np.int32), add, numbers)
         return np.asarray(layout.phrase_node(numbers))
 
-    def number_neighbours(self, codes: Array, *, add: bool, needed: int = 0) -> Array:
-        """Return the number of each token paired with the next, or -1.
-
-        Only tokens that both have the roles ``needed`` make a pair.
-        """
+    def number_neighbours(self, codes: Array, *, add: bool) -> Array:
+        """Return the number of each token paired with the next, or -1."""
         numbers, pending = np.empty(len(codes), np.int32), np.empty(len(codes), np.int32)
         wanted = np.empty((len(codes), 1), np.uint64)
-        numbers[-1:] = -1
+        if not len(codes):
+            return numbers
         n = hashing.try_neighbours(
-            codes, needed, self.slots, self.keys, self.seed, add, wanted, numbers, pending
+            codes, self.slots, self.keys, self.seed, add, wanted, numbers, pending
         )
         self._settle(wanted, pending[:n], add, numbers)
         return numbers

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sklearn_emolex._kernels import layout, scan
-from sklearn_emolex._kernels.terms import add_columns
+from sklearn_emolex._kernels.terms import find_columns
 from sklearn_emolex._types import Array
 from sklearn_emolex.text._scanning import EMOTICONS, describe, separator_scanner
 from sklearn_emolex.text._settings import TextSettings
@@ -41,6 +41,7 @@ class Vocabulary:
         self.words = StringTable()
         self.phrases = PhraseTable()
         self.longest = 2  # words in a phrase
+        self.spaced_phrases = True  # whether any phrase has spaces
         self.columns = np.zeros(layout.KEYS_PER_NUMBER, np.int32)  # by key, plus 1
         self.keys = np.zeros(0, np.int64)  # a column's key
         self.size = 0
@@ -51,10 +52,18 @@ class Vocabulary:
         numbers = max(self.words.size, self.phrases.size)
         self.columns = grown(self.columns, layout.KEYS_PER_NUMBER * numbers)
 
-    def add_columns(self, codes: Array, pairs: Array) -> None:
-        """Give a column to each new word among some tokens, and to each new pair."""
-        self.keys = grown(self.keys, self.size + len(codes) + len(pairs))
-        self.size = add_columns(codes, pairs, self.columns, self.keys, self.size)
+    def find_columns(
+        self, codes: Array, pairs: Array, *, add_words: bool, add_pairs: bool
+    ) -> Array:
+        """Return a row of the tokens' columns, and one of their pairs'; -1 is none."""
+        self.catch_up()
+        if add_words:
+            self.keys = grown(self.keys, self.size + len(codes) + len(pairs))
+        found = np.empty((2, len(codes)), np.int32)
+        self.size = find_columns(
+            codes, pairs, add_words, add_pairs, self.columns, self.keys, self.size, found
+        )
+        return found
 
     def absorb(
         self, other: "Vocabulary", *, add_words: bool = True, add_phrases: bool = True
@@ -206,6 +215,7 @@ class TermIndex(Vocabulary):
         negated = np.zeros(len(terms), bool)
         negated[rows] = True
         spaced = self._place_parts(data, negated, unspaced=False) > 1
+        self.spaced_phrases = bool(spaced.any())
         whole = negated.copy()
         if not packed.isascii():
             whole |= self._place_parts(data, negated, unspaced=True) != 1

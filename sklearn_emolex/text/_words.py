@@ -10,7 +10,15 @@ from sklearn_emolex.text._folding import fold, unstretched
 from sklearn_emolex.text._roles import NO_TERM, role_table
 from sklearn_emolex.text._scanning import describe
 from sklearn_emolex.text._settings import TextSettings, build_stemmer
-from sklearn_emolex.text._tables import StringTable, encode, grown, pack, split, unpack
+from sklearn_emolex.text._tables import (
+    StringTable,
+    encode,
+    grown,
+    pack,
+    split,
+    strings,
+    unpack,
+)
 
 MAX_WORD_BYTES = 255  # no word is longer, and folding a longer run can take very long
 # Digits in a row from which a token may identify someone. Fewer would lose years.
@@ -58,25 +66,30 @@ class WordCoder:
     def count_words(self, uses: Array) -> Counter[tuple[str, str]]:
         """Turn the uses of each spelling into those of each stem and word."""
         counts: Counter[tuple[str, str]] = Counter()
-        for word, n in zip(unpack(self._respelled(0)[0]), uses.tolist(), strict=False):
+        for word, n in zip(strings(*self._respelled(0)[:2]), uses.tolist(), strict=False):
             if n and word in self._stems:
                 counts[self._stems[word], word] += n
         return counts
 
     def _code_new_spellings(self, start: int) -> None:
-        words, data, spans, kinds = self._respelled(start)
+        data, spans, kinds = self._respelled(start)
         listed = self._table.listed.number_spans(data, spans, add=False)
         found = self._table.roles[listed, kinds]
         if self._stem is None:
             numbers = self._words.number_spans(data, spans)
         else:
             whole = found & (layout.NEGATOR | layout.ENDS_CLAUSE) > 0
-            words = self._stemmed(unpack(words), whole | (kinds != layout.LETTER))
-            numbers = self._words.number(words)
-        if " " in words:  # in a longer term, its space would read as a word's end
-            found |= [layout.BREAKS * (" " in word) for word in unpack(words)]
+            data = encode(
+                self._stemmed(strings(data, spans), whole | (kinds != layout.LETTER))
+            )
+            spans = split(data)
+            numbers = self._words.number_spans(data, spans)
+        if ord(" ") in data:  # in a longer term, its space would read as a word's end
+            found |= [layout.BREAKS * (" " in word) for word in strings(data, spans)]
         if self._settings.plain_words:  # these skip one-letter words, and glue nothing
-            found = found & layout.DROPPED | [len(word) < 2 for word in unpack(words)]
+            found = found & layout.DROPPED | [
+                len(word) < 2 for word in strings(data, spans)
+            ]
         self.glued = self.glued or layout.UNSPACED in kinds
         self.skips = self.skips or layout.DROPPED in found & NO_TERM
         stop = self.spellings.size
@@ -85,8 +98,8 @@ class WordCoder:
         self._idiom_words = grown(self._idiom_words, stop)
         self._idiom_words[start:stop] = self._table.idiom_words[listed]
 
-    def _respelled(self, start: int) -> tuple[str, Array, Array, Array]:
-        """Return the words of the spellings from ``start`` on, encoded too, and classes.
+    def _respelled(self, start: int) -> tuple[Array, Array, Array]:
+        """Return the words of the spellings from ``start`` on: bytes, spans and classes.
 
         What is no word becomes the empty one.
         """
@@ -101,20 +114,23 @@ class WordCoder:
         data = encode(words)
         spans = split(data)
         about = describe(data, spans)
-        stretched = about[:, scan.LONGEST_REPEAT] > 2
-        odd = (stretched | (about[:, scan.LONGEST_NUMBER] >= _PRIVATE_NUMBER)).nonzero()[0]
-        if len(odd) and not plain:
-            each = unpack(words)
-            for k, digits in zip(odd, about[odd, scan.LONGEST_NUMBER], strict=True):
-                if digits >= _PRIVATE_NUMBER_IN_WORD or _PRIVATE_NUMBER <= digits == len(
-                    each[k]
-                ):
-                    each[k], about[k, scan.KIND] = "", layout.END
-                elif stretched[k]:
-                    each[k] = unstretched(each[k], self._settings.language)
-            data = encode(words := pack(each))
-            spans = split(data)
-        return words, data, spans, about[:, scan.KIND]
+        odd = (about[:, scan.LONGEST_REPEAT] > 2) | (
+            about[:, scan.LONGEST_NUMBER] >= _PRIVATE_NUMBER
+        )
+        if odd.any() and not plain:
+            digits = about[odd, scan.LONGEST_NUMBER].tolist()
+            better = list(map(self._plainer, strings(data, spans[odd]), digits))
+            more = encode(pack(better))
+            spans[odd] = split(more) + len(data)
+            about[odd, scan.KIND] = describe(more, split(more))[:, scan.KIND]
+            data = np.concatenate([data, more])
+        return data, spans, about[:, scan.KIND]
+
+    def _plainer(self, word: str, digits: int) -> str:
+        """Respell a word that is stretched, or that holds so many ``digits`` in a row."""
+        if digits >= _PRIVATE_NUMBER_IN_WORD or _PRIVATE_NUMBER <= digits == len(word):
+            return ""
+        return unstretched(word, self._settings.language)
 
     def _stemmed(self, words: list[str], whole: Array) -> str:
         assert self._stem is not None
