@@ -1,12 +1,14 @@
 import os
 from functools import partial
 
+import dask
 import dask.dataframe as dd
 import joblib
 import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
@@ -61,7 +63,7 @@ def test_predict_serves_any_estimator_and_tells_fits_apart(frame, sample):
 
 def test_misuse_is_refused(frame):
     with pytest.raises(TypeError, match="count-based"):
-        distributed.fit(lib.DiscriminativeLexiconLearner(), frame["text"], frame["label"])
+        distributed.fit(lib.SLDALexiconLearner(), frame["text"], frame["label"])
     with pytest.raises(ValueError, match="partitioned alike"):
         distributed.fit(learner(), frame["text"], frame["label"].repartition(npartitions=2))
     with pytest.raises(ValueError, match="In partition 0: The text in row 0"):
@@ -88,6 +90,12 @@ def test_a_real_cluster_retries_a_partition(frame, sample, tmp_path):
     ):
         model = distributed.fit(learner(), flaky["text"], flaky["label"])
         predicted = distributed.predict(model, frame["text"]).compute()
+        (tmp_path / "failed").unlink()
+        default = distributed.fit(
+            lib.KeywordSpottingClassifier(), flaky["text"], flaky["label"]
+        )
+        stemmed = UMMLexiconLearner(vectorizer=TermVectorizer(stemmer=lambda w: w[:4]))
+        stems = distributed.fit(clone(stemmed), frame["text"], frame["label"]).lexicon_
         with joblib.parallel_config(backend="dask"):
             search = GridSearchCV(learner(), {"top_n": [1, 30]}, cv=2, n_jobs=-1).fit(
                 *sample
@@ -96,6 +104,38 @@ def test_a_real_cluster_retries_a_partition(frame, sample, tmp_path):
     assert model.lexicon_ == learner().fit(*sample).lexicon_
     assert_array_equal(predicted, model.predict(sample[0]))
     assert search.best_params_ == {"top_n": 30}
+    assert_close(default.lexicon_, lib.KeywordSpottingClassifier().fit(*sample).lexicon_)
+    assert stems.terms == stemmed.fit(*sample).lexicon_.terms
+    assert_array_equal(stems.weights, stemmed.lexicon_.weights)
+
+
+def assert_close(found, expected):
+    assert found.terms == expected.terms
+    assert_allclose(found.weights, expected.weights, atol=2e-3)
+    assert_allclose(found.bias, expected.bias, atol=2e-3)
+
+
+@pytest.mark.parametrize("top_n", [None, 10])
+def test_the_default_learner_takes_indicators_weights_and_empty_partitions(sample, top_n):
+    local = pd.get_dummies(sample[1]).assign(text=sample[0], weight=[1, 2, 0] * 40)
+    frame, emotions = dd.from_pandas(local, npartitions=4), list(local)[:4]
+    frame, local = frame[frame.index >= 30], local[30:]
+    model = lib.DiscriminativeLexiconLearner(top_n=top_n)
+    distributed.fit(model, frame["text"], frame[emotions], frame["weight"])
+    plain = clone(model).fit(local["text"], local[emotions], local["weight"])
+    assert_close(model.lexicon_, plain.lexicon_)
+
+
+def test_lists_of_tokens_are_kept_or_refused():
+    tokens, labels = [["not", "glad"], ["so", "glad"]], ["sadness", "joy"]
+    local = pd.DataFrame({"text": tokens, "label": labels})
+    frame = dd.from_pandas(local, npartitions=2)
+    with pytest.raises(ValueError, match="convert-string"):
+        distributed.fit(UMMLexiconLearner(), frame["text"], frame["label"])
+    with dask.config.set({"dataframe.convert-string": False}):
+        frame = dd.from_pandas(local.assign(kept=1), npartitions=2)
+        model = distributed.fit(UMMLexiconLearner(), frame["text"], frame["label"])
+    assert model.lexicon_ == UMMLexiconLearner().fit(tokens, labels).lexicon_
 
 
 def test_a_later_fit_does_not_change_lazy_predictions(frame, sample):

@@ -27,6 +27,7 @@ from sklearn_emolex._kernels.jit import (
     helper,
     index,
     kernel,
+    wide,
 )
 from sklearn_emolex._kernels.layout import (
     BREAKS,
@@ -78,7 +79,7 @@ def _read_slots(slots: Array, keys: Array, numbers: Array, scratch: Array) -> No
 
 @helper
 def _number_or_unsettled(row: Any, unsettled: Any) -> Any:
-    number = np.int64(row) - 1
+    number = wide(row) - 1
     return number + unsettled * (_UNSETTLED - number)
 
 
@@ -105,12 +106,12 @@ def try_strings(
     """Try each string's first slot. Return how many are ``pending``, and their bytes."""
     mask, size = uint64(len(slots) - 1), 0
     for t in range(len(spans)):
-        a, b, c = _short_key(eights, np.int64(spans[t, 0]), spans[t, 1] - spans[t, 0])
+        a, b, c = _short_key(eights, wide(spans[t, 0]), spans[t, 1] - spans[t, 0])
         numbers[t] = _hash(a, b, c, seed) & mask
     _read_slots(slots, keys, numbers, pending)
     for t in range(len(spans)):
-        length, row = np.int64(spans[t, 1] - spans[t, 0]), index(numbers[t])
-        a, b, c = _short_key(eights, np.int64(spans[t, 0]), length)
+        length, row = wide(spans[t, 1] - spans[t, 0]), index(numbers[t])
+        a, b, c = _short_key(eights, wide(spans[t, 0]), length)
         differs = (keys[row, 0] ^ a | keys[row, 1] ^ b | keys[row, 2] ^ c) != 0
         unsettled = differs & (add | (row != 0)) | (length > _SHORT)
         numbers[t] = _number_or_unsettled(row, unsettled)
@@ -137,7 +138,7 @@ def settle_strings(
     mask = uint64(len(slots) - 1)
     for k in range(len(pending)):
         t = pending[k]
-        start = np.int64(spans[t, 0])
+        start = wide(spans[t, 0])
         length = spans[t, 1] - start
         a, b, c = _short_key(eights, start, length)
         if length > _SHORT:

@@ -11,7 +11,7 @@ from typing import Annotated, Any, TypeVar, cast, get_type_hints
 import numba
 import numpy as np
 from numba.core import event
-from numba.extending import register_jitable
+from numba.extending import is_jitted, register_jitable
 
 from sklearn_emolex._types import Array
 
@@ -48,11 +48,13 @@ Eights = Annotated[Array, numba.types.Array(numba.uint64, 1, "A", True, aligned=
 
 # numba tests every signed index for being negative. Casting it saves a tenth of the time.
 index = np.uintp
+# Arithmetic on a narrow number would overflow when the loops run uncompiled.
+wide: Callable[[Any], Any] = np.int64
 
 
 def helper(function: _Function) -> _Function:
     """Let the loops call a function, which Python and NumPy can still call too."""
-    return cast(_Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
 def kernel(function: _Function, types: dict[str, Any] | None = None) -> _Function:
@@ -60,7 +62,7 @@ def kernel(function: _Function, types: dict[str, Any] | None = None) -> _Functio
 
     @cache
     def compiled() -> Any:
-        if numba.config.DISABLE_JIT:
+        if not is_jitted(numba.njit(function)):  # NUMBA_DISABLE_JIT is set
             return np.errstate(over="ignore")(function)  # hashes overflow by design
         hints = get_type_hints(function, include_extras=True) | (types or {})
         del hints["return"]

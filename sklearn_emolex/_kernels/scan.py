@@ -15,6 +15,7 @@ from sklearn_emolex._kernels.jit import (
     helper,
     index,
     kernel,
+    wide,
 )
 from sklearn_emolex._kernels.layout import (
     APOSTROPHE,
@@ -106,7 +107,7 @@ def scan(
 
     start = n = documents = 0
     for k in range(n_stops):
-        stop = np.int64(stops[k])
+        stop = wide(stops[k])
         if stop < start:
             continue
         meaning = meanings[eights[index(stop)] & _TWO_BYTES]
@@ -198,7 +199,7 @@ def _starts_link(data: Array, eights: Array, start: Any, end: Any) -> Any:
     """Tell whether the word at ``start:end`` opens a link or an e-mail address."""
     if data[end] == _COLON:  # scheme://
         return data[end + 1] == _SLASH and data[end + 2] == _SLASH
-    if np.int64(eights[start] & np.uint64(0xFFFFFFFF)) | _LOWER_CASE == _WWW:
+    if wide(eights[start] & np.uint64(0xFFFFFFFF)) | _LOWER_CASE == _WWW:
         return _ALPHANUMERIC[data[start + 4]]
     i, dot, at = end, -_MAX_ADDRESS, -1
     while i < end + _MAX_ADDRESS and _IN_ADDRESS[data[i]]:
@@ -252,7 +253,7 @@ def _emoticon_end(eights: Array, classes: Array, faces: Array, start: Any, end: 
     """Return the end of the emoticon at ``start``, or else ``end``."""
     for k in range(len(faces)):
         if eights[index(start)] & faces[k, FACE_MASK] == faces[k, FACE_BYTES]:
-            after = start + np.int64(faces[k, FACE_LENGTH])
+            after = start + wide(faces[k, FACE_LENGTH])
             if not (
                 faces[k, FACE_NEEDS_GAP] and _class_at(eights, classes, after) <= CAPITAL
             ):
@@ -297,11 +298,11 @@ def describe(eights: Eights, spans: IntRows, classes: Bytes, found: IntRowsOut) 
     The class is that of its first character, or LETTER if a later one is a letter.
     """
     for t in range(len(spans)):
-        i, previous, kind = np.int64(spans[t, 0]), -1, END
+        i, previous, kind = wide(spans[t, 0]), -1, END
         repeat = digits = most_repeats = most_digits = 0
         while i < spans[t, 1]:
             code, width = character(eights[index(i)])
-            own = np.int64(classes[index(code)])
+            own = wide(classes[index(code)])
             if own <= CAPITAL or (own == UNSPACED and previous >= 0):
                 kind = LETTER
             elif previous < 0:

@@ -5,8 +5,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from sklearn_emolex._kernels.hashing import pair_slot
 from sklearn_emolex._kernels.jit import (
     Bytes,
@@ -21,6 +19,7 @@ from sklearn_emolex._kernels.jit import (
     helper,
     index,
     kernel,
+    wide,
 )
 from sklearn_emolex._kernels.layout import (
     BREAKS,
@@ -95,7 +94,7 @@ def list_terms(
     lasts: IntsOut,
     starts: IntsOut,
 ) -> None:
-    """List the columns that were ``found``, and those of phrases of up to ``longest`` words.
+    """List the columns ``found``, and those of phrases of up to ``longest`` words.
 
     ``lasts`` gets each entry's last token, and ``starts`` each token's first entry.
     """
@@ -108,12 +107,12 @@ def list_terms(
         n += pair >= 0
         if longest <= 2 or pairs[t] < 0:
             continue
-        phrase, roles = np.int64(pairs[t]), codes[t] | codes[t + 1]
+        phrase, roles = wide(pairs[t]), codes[t] | codes[t + 1]
         for last in range(t + 2, t + longest):
             if codes[last - 1] & LAST or codes[last] & (DROPPED | BREAKS):
                 break
             key = pair_key(phrase_node(phrase), word_of(codes[last]))
-            phrase = np.int64(slots[pair_slot(slots, phrases, seed, key)]) - 1
+            phrase = wide(slots[pair_slot(slots, phrases, seed, key)]) - 1
             if phrase < 0:
                 break
             roles |= codes[last]

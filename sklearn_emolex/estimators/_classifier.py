@@ -70,7 +70,7 @@ class KeywordSpottingClassifier(LexiconEstimator):
     def fit(self, X: Any = None, y: Any = None, sample_weight: Any = None) -> Self:
         """Learn from ``X`` and ``y``. With a ready lexicon, both may be None."""
         if (learner := self._fit_without_learner(X, y, sample_weight)) is not None:
-            self._adopt(learner.fit(X, y, sample_weight))
+            self.adopt(learner.fit(X, y, sample_weight))
         if isinstance(self._model, LexiconModel):
             self._model.scorer.prepare()
         return self
@@ -83,7 +83,7 @@ class KeywordSpottingClassifier(LexiconEstimator):
         if (learner := self._fit_without_learner(X, y, sample_weight)) is None:
             return self.transform(X)
         features = learner.fit_transform(X, y, sample_weight)
-        self._adopt(learner)
+        self.adopt(learner)
         return features
 
     def _is_calibrated(self) -> bool:
@@ -139,6 +139,19 @@ class KeywordSpottingClassifier(LexiconEstimator):
         learner.set_output(transform="default")
         return learner
 
+    def adopt(self, learner: LexiconLearner) -> Self:
+        """Take over the model of a fitted learner.
+
+        :meta private:
+        """
+        self._forget()
+        model = learner.fitted_model()
+        assert isinstance(model, LexiconModel)
+        decision = with_fallback(model.lexicon.decision, self.fallback)
+        self._model = model.with_decision(decision)
+        self._take_columns_from(learner)
+        return self
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.positive_only = (
@@ -168,13 +181,6 @@ class KeywordSpottingClassifier(LexiconEstimator):
         elif self.lexicon is None and _is_dense_matrix(X):
             self._model = self._scores_model(X, y, sample_weight)
         return self.make_learner() if self._model is None else None
-
-    def _adopt(self, learner: LexiconLearner) -> None:
-        model = learner.fitted_model()
-        assert isinstance(model, LexiconModel)
-        decision = with_fallback(model.lexicon.decision, self.fallback)
-        self._model = model.with_decision(decision)
-        self._take_columns_from(learner)
 
     def _ready_lexicon(self) -> Lexicon | None:
         if isinstance(self.lexicon, FrozenEstimator):

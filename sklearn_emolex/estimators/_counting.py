@@ -26,7 +26,7 @@ class Weights(NamedTuple):
     language_models: LanguageModels | None = None
 
 
-def as_weights(result: Any, counts: TermCounts) -> Weights:
+def as_weights(result: Array | Weights, counts: TermCounts) -> Weights:
     """Check what ``weigh`` returned."""
     if not isinstance(result, Weights):
         result = Weights(np.ascontiguousarray(result, float))

@@ -26,13 +26,13 @@ def name_columns(lexicon: AnyLexicon, vectorizer: Any, *, exact: bool = True) ->
         settings, spellings = vectorizer.settings_, dict(vectorizer.spellings_)
         return replace(lexicon, terms=tuple(names), settings=settings, spellings=spellings)
     if exact:
-        _check_followable(vectorizer)
+        _check_followable(vectorizer, counts_matter=lexicon.passage_length is not None)
     if getattr(vectorizer, "binary", False):
         lexicon = replace(lexicon, count_repeats=False)
     return name_rows(lexicon, names, foreign_settings(vectorizer))
 
 
-def _check_followable(vectorizer: Any) -> None:
+def _check_followable(vectorizer: Any, *, counts_matter: bool) -> None:
     """Refuse the options of scikit-learn's vectorizers that a lexicon cannot follow."""
     plain = {
         "use_idf": False,
@@ -45,6 +45,8 @@ def _check_followable(vectorizer: Any) -> None:
         "tokenizer": None,
         "token_pattern": r"(?u)\b\w\w+\b",
     }
+    if counts_matter:
+        plain["binary"] = False
     options = [k for k, value in plain.items() if getattr(vectorizer, k, value) != value]
     if options:
         raise ValueError(

@@ -31,7 +31,7 @@ class Spotter:
         index = TermIndex(lexicon.terms if lexicon.settings else (), wildcards=True)
         settings = lexicon.settings or TextSettings()
         self.analyzer = Analyzer(settings, index, add_words=bool(lexicon.backoff))
-        self._backoff = lexicon.backoff and BackoffIndex(lexicon.backoff)
+        self._backoff = BackoffIndex(lexicon.backoff) if lexicon.backoff else None
         spare = _SPARE_ROWS // len(lexicon.emotions) * 8 if lexicon.backoff else 0
         self._lanes = _sums.in_lanes(lexicon.weights, len(lexicon) + spare)
         self.weighted = _sums.has_weight(self._lanes[: len(lexicon)])

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn_emolex._kernels import sums
 from sklearn_emolex._types import Array
 
-NO_VALUES = np.zeros(0)
+NO_VALUES: Array = np.zeros(0)
 _CACHE_LINE = 64  # bytes
 
 
@@ -57,7 +57,9 @@ def count_once(
     ``repeats`` is scratch space: a zero for each column.
     """
     factors, masses = np.empty(len(rows.columns)), np.empty(len(rates))
-    sums.count_once(*rows[:3], rates, weighted, repeats, factors, masses)
+    sums.count_once(
+        rows.columns, rows.values, rows.bounds, rates, weighted, repeats, factors, masses
+    )
     return Rows(rows.columns, factors, rows.bounds), masses
 
 
@@ -69,7 +71,7 @@ def length_scales(masses: Array) -> Array:
 def add_up(rows: Rows, lanes: Array, bias: Array, scales: Array = NO_VALUES) -> Array:
     """Return each row's sum of weights, times its scale, plus ``bias``."""
     found = np.empty((len(rows.bounds) - 1, lanes.shape[1]))
-    sums.add_rows(*rows[:3], lanes, found)
+    sums.add_rows(rows.columns, rows.values, rows.bounds, lanes, found)
     scores = np.empty((len(found), len(bias)))
     sums.finish_scores(found, scales, bias, scores)
     return scores

@@ -10,7 +10,7 @@ import numpy as np
 from sklearn_emolex._kernels import counts as c
 from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon._entries import merge_rows
-from sklearn_emolex.lexicon._sums import NO_VALUES
+from sklearn_emolex.lexicon._sums import NO_VALUES, Rows
 from sklearn_emolex.methods._targets import Targets, TargetSummary
 from sklearn_emolex.text._analyzer import Analyzer
 from sklearn_emolex.text._corpus import Corpus, sparse_rows
@@ -110,9 +110,7 @@ class Counts:
         """Count the rows of a matrix."""
         self = cls(targets.summary(), extra, corpus.vocabulary, corpus.settings)
         self.table = grown(self.table, corpus.matrix.shape[1])
-        c.count_terms(
-            *sparse_rows(corpus.matrix), 0, *_arguments(targets, extra), self.table
-        )
+        self._count(Rows(*sparse_rows(corpus.matrix)), 0, targets.weights, _labels(targets))
         return self
 
     @classmethod
@@ -125,12 +123,12 @@ class Counts:
         advance: Callable[[int], object],
     ) -> "Counts":
         """Count texts as they are read."""
-        analyzer, arguments = Analyzer(settings), _arguments(targets, extra)
+        analyzer, labels = Analyzer(settings), _labels(targets)
         self = cls(targets.summary(), extra, analyzer.vocabulary, settings)
         for batch in analyzer.batches(documents, advance=advance):
             self.table = grown(self.table, analyzer.vocabulary.size)
-            rows = batch.columns, NO_VALUES, batch.bounds
-            c.count_terms(*rows, batch.start, *arguments, self.table)
+            rows = Rows(batch.columns, NO_VALUES, batch.bounds)
+            self._count(rows, batch.start, targets.weights, labels)
         self.vocabulary = analyzer.learned_vocabulary()
         return self
 
@@ -205,6 +203,13 @@ class Counts:
         table[:, np.concatenate(columns)] = self.table
         return table
 
+    def _count(self, rows: Rows, first: int, weights: Array, labels: Rows) -> None:
+        c.count_terms(
+            rows.columns, rows.values, rows.bounds, first,
+            weights, labels.bounds, labels.columns, labels.values,
+            len(self.summary.emotions), _EXTRAS[self.extra], self.table,
+        )  # fmt: skip
+
     def _width(self, n_emotions: int) -> int:
         return c.N_TOTALS + n_emotions * (2 if self.extra else 1)
 
@@ -213,9 +218,5 @@ class Counts:
         return Counts, arguments, {"table": self.table[: len(self)]}
 
 
-def _arguments(
-    targets: Targets, extra: str | None
-) -> tuple[Array, Array, Array, Array, int, int]:
-    """Return the targets as the counting loop takes them."""
-    labels, strengths, bounds = sparse_rows(targets.matrix)
-    return targets.weights, bounds, labels, strengths, len(targets.emotions), _EXTRAS[extra]
+def _labels(targets: Targets) -> Rows:
+    return Rows(*sparse_rows(targets.matrix))

@@ -92,5 +92,5 @@ def _joined(copies: Array, groups: Array, n_folds: int) -> Array:
     links = scipy.sparse.coo_matrix((np.ones(len(groups)), (groups, groups[copies])), shape)
     parts = scipy.sparse.csgraph.connected_components(links, directed=False)[1][groups]
     # A stock answer such as "fine" can tie nearly all authors together.
-    largest = max(np.bincount(groups).max(), len(groups) / n_folds)
+    largest = max(float(np.bincount(groups).max()), len(groups) / n_folds)
     return _first_rows(parts) if np.bincount(parts).max() <= largest else groups

@@ -26,8 +26,8 @@ class LanguageModels:
 
     def without_terms(self) -> "LanguageModels":
         """Return the models' parameters, and nothing of their terms."""
-        empty = {"emotions": self.emotions[:, :0], "background": self.background[:0]}
-        return replace(self, terms=[], **empty)
+        emotions, background = self.emotions[:, :0], self.background[:0]
+        return replace(self, terms=[], emotions=emotions, background=background)
 
     def mixed(self) -> Array:
         """Return each term's probability under each emotion."""

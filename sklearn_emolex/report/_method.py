@@ -1,6 +1,6 @@
 """The statement of method, for a paper."""
 
-from sklearn_emolex import __version__
+from sklearn_emolex._version import __version__
 from sklearn_emolex.estimators._unwrapping import named_lexicon
 from sklearn_emolex.report._page import Html, tag, text
 from sklearn_emolex.report._study import Study

@@ -123,7 +123,7 @@ class Analyzer:
         )
 
     def _glued_pairs(self, codes: Array) -> Array:
-        """Number the pairs of characters of a script without spaces, which may be few."""
+        """Return the numbers of pairs in a script without spaces, which may be few."""
         places = (codes.astype(np.int16) & layout.GLUED).astype(bool).nonzero()[0]
         glued = codes[places]
         glued[:-1][np.diff(places) > 1] |= layout.LAST

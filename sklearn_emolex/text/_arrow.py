@@ -45,7 +45,7 @@ class ArrowTexts(Sequence[str]):
         return self._column[int(rows)].as_py()
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._column.to_pylist())
+        yield from self._column.to_pylist()
 
     def n_bytes(self, start: int, stop: int) -> int:
         """Return the size of some texts."""

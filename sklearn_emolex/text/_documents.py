@@ -96,7 +96,7 @@ def _only_column(table: Any) -> Documents | None:
     ):
         return None
     if values.shape[1:] != (1,):
-        names = column_names(table) or range(values.shape[1])
+        names = names or list(range(values.shape[1]))
         raise ValueError(
             f"X has {len(names)} columns ({', '.join(map(repr, names[:10]))}). "
             "Pick the one that holds the text."

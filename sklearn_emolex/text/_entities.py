@@ -24,7 +24,8 @@ class Shifts(NamedTuple):
 
 def decode_entities(data: Array) -> tuple[Array, Shifts]:
     """Return UTF-8 with its entities decoded."""
-    shifts, pieces = Shifts([], []), []
+    shifts = Shifts([], [])
+    pieces: list[bytes | memoryview] = []
     text, done, size = data.data, 0, 0
     for start in (data == ord("&")).nonzero()[0].tolist():
         entity = _ENTITY.match(text, start)

@@ -13,6 +13,7 @@ from sklearn_emolex.text._public_words import public_words
 APOSTROPHES = "'’‘ʼ`´＇"
 INVISIBLE = r"\p{Default_Ignorable_Code_Point}\u0640"  # the last stretches Arabic
 _STRETCH = re.compile(r"([^\W\d_])\1{2,}")
+_EVERYDAY = 1000  # of words up to this rank the longer wins: "tooo" is "too", not "to"
 _MAX_STRETCHES = 4  # in one word; each doubles the spellings to try
 
 
@@ -62,14 +63,16 @@ def unstretched(word: str, language: str | None) -> str:
     A run becomes one letter or two, whichever gives the more frequent word. If neither
     gives a word that we know, it becomes one.
     """
-    if whole := _STRETCH.fullmatch(word):
-        return whole[1] * 3  # "zzz" is not "z"
+    if _STRETCH.fullmatch(word):
+        return word[:3]  # "zzz" is not "z"
     parts = _STRETCH.split(word)  # every second one is a run's letter
     ranks = public_words(language) if 1 <= len(parts) // 2 <= _MAX_STRETCHES else {}
     choices = [(part, part * 2) if k % 2 else (part,) for k, part in enumerate(parts)]
     spellings = [*map("".join, product(*choices)), word] if ranks else []
     known = [spelling for spelling in spellings if spelling in ranks]
-    return min(known, key=ranks.__getitem__) if known else "".join(parts)
+    if not known:
+        return "".join(parts)
+    return min(known, key=lambda each: (max(ranks[each], _EVERYDAY), -len(each)))
 
 
 def word_list(language: str | None, name: str) -> list[str]:

@@ -142,3 +142,16 @@ def test_pages_escape_users_text():
     )
     assert not any(tag in page for tag in ("<i>", "<script>", "<img>"))
     assert "&lt;i&gt;x&lt;/i&gt;</mark>" in page
+
+
+def test_what_can_be_no_term_is_simply_absent():
+    vectorizer = TermVectorizer(stop_words=["the"])
+    lexicon = Lexicon.from_dict({"happy": {"joy": 1}}, vectorizer=vectorizer)
+    assert "the" not in lexicon
+    assert all(lexicon.get(entry) is None for entry in ("@sam", "", "'", "a\0", 7))
+    assert lexicon.remove(["happy", "@sam"])["happy"] == {"joy": 0}
+
+
+def test_many_terms_are_removed_at_once():
+    lexicon = Lexicon.from_dict({f"w{i}": {"joy": 1} for i in range(20_000)})
+    assert lexicon.remove(lexicon.terms[::2]).weights.sum() == 10_000
