@@ -91,6 +91,7 @@ def test_a_real_cluster_retries_a_partition(frame, sample, tmp_path):
         model = distributed.fit(learner(), flaky["text"], flaky["label"])
         predicted = distributed.predict(model, frame["text"]).compute()
         (tmp_path / "failed").unlink()
+        flaky = flaky.repartition(npartitions=2)
         default = distributed.fit(
             lib.KeywordSpottingClassifier(), flaky["text"], flaky["label"]
         )
@@ -117,9 +118,11 @@ def assert_close(found, expected):
 
 @pytest.mark.parametrize("top_n", [None, 10])
 def test_the_default_learner_takes_indicators_weights_and_empty_partitions(sample, top_n):
-    local = pd.get_dummies(sample[1]).assign(text=sample[0], weight=[1, 2, 0] * 40)
+    local = pd.get_dummies(sample[1]).assign(
+        text=sample[0], weight=[1, 2, 0] * 40, row=range(120)
+    )
     frame, emotions = dd.from_pandas(local, npartitions=4), list(local)[:4]
-    frame, local = frame[frame.index >= 30], local[30:]
+    frame, local = frame[frame["row"] >= 30], local[30:]
     model = lib.DiscriminativeLexiconLearner(top_n=top_n)
     distributed.fit(model, frame["text"], frame[emotions], frame["weight"])
     plain = clone(model).fit(local["text"], local[emotions], local["weight"])

@@ -69,7 +69,7 @@ def unstretched(word: str, language: str | None) -> str:
     ranks = public_words(language) if 1 <= len(parts) // 2 <= _MAX_STRETCHES else {}
     choices = [(part, part * 2) if k % 2 else (part,) for k, part in enumerate(parts)]
     spellings = [*map("".join, product(*choices)), word] if ranks else []
-    known = [spelling for spelling in spellings if spelling in ranks]
+    known: list[str] = [spelling for spelling in spellings if spelling in ranks]
     if not known:
         return "".join(parts)
     return min(known, key=lambda each: (max(ranks[each], _EVERYDAY), -len(each)))

@@ -10,8 +10,11 @@ from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon import _sums
 from sklearn_emolex.methods.linear._products import product
 from sklearn_emolex.text._corpus import move_columns, sparse_rows
+from sklearn_emolex.text._tables import scramble
 
 Terms = Array | slice
+# A shorter document is learned from whole, since its label may rest on one sentence.
+_LEAST_PASSAGES = 4
 
 
 class Part(NamedTuple):
@@ -19,6 +22,7 @@ class Part(NamedTuple):
 
     terms: Terms
     shares: sparse.csr_matrix  # how much each term counts, as a lexicon would count it
+    passages: Array  # into how many each document is dealt for training
 
 
 def make_part(
@@ -39,7 +43,10 @@ def make_part(
     rows = _sums.Rows(*sparse_rows(shares))
     scratch = np.zeros(len(terms), np.uint8), np.zeros(len(terms), np.int32)
     shares.data = _sums.count_once(rows, rates, *scratch)[0].values.astype(dtype)
-    return Part(terms if len(terms) < n_terms else slice(None), shares)
+    passages = np.where(rates * _LEAST_PASSAGES <= 1, np.round(1 / rates), 1).astype(
+        np.int32
+    )
+    return Part(terms if len(terms) < n_terms else slice(None), shares, passages)
 
 
 def sum_over_documents(part: Part, amounts: Array) -> tuple[Terms, Array]:
@@ -53,21 +60,45 @@ def count_documents(part: Part, chosen: Array) -> tuple[Terms, Array]:
     return part.terms, np.bincount(entries, minlength=part.shares.shape[1])
 
 
-def _normalised(part: Part, rows: Array, used: Array) -> sparse.csr_matrix:
-    """Return some rows and terms, scaled for length as a lexicon's scores are."""
-    matrix = part.shares[rows]
-    if not (own := used[part.terms]).all():
-        matrix = matrix[:, own]
+def _restricted(part: Part, rows: Array, used: Array) -> sparse.csr_matrix:
+    matrix, own = part.shares[rows], used[part.terms]
+    return matrix if own.all() else matrix[:, own]
+
+
+def _normalised(matrix: sparse.csr_matrix) -> sparse.csr_matrix:
+    """Scale rows for length, as a lexicon's scores are."""
     scales = _sums.length_scales(matrix @ np.ones(matrix.shape[1], matrix.dtype))
     matrix.data *= scales.astype(matrix.dtype).repeat(np.diff(matrix.indptr))
     return matrix
+
+
+def _dealt(shares: sparse.csr_matrix, passages: Array) -> sparse.csr_matrix:
+    """Give each document a row per passage, and each term its share of those rows.
+
+    Whole long documents are told apart so easily that their weights would not carry over
+    to shorter ones.
+    """
+    sizes = np.diff(shares.indptr)
+    n, first_row = passages.repeat(sizes), (passages.cumsum() - passages).repeat(sizes)
+    copies = np.maximum(np.round(shares.data * n), 1).astype(np.int32)
+    # Where a term starts is as if random, and the same in any partition.
+    places = np.arange(shares.nnz) - shares.indptr[:-1].repeat(sizes)
+    starts = (
+        scramble(places + sizes.repeat(sizes).astype(np.int64) ** 2) % n.astype(np.uint64)
+    ).astype(np.int64)
+    entry = np.arange(shares.nnz).repeat(copies)
+    turn = np.arange(len(entry)) - (copies.cumsum() - copies)[entry]
+    rows = first_row[entry] + (starts[entry] + turn) % n[entry]
+    values = np.ones(len(entry), shares.dtype)
+    shape = passages.sum(), shares.shape[1]
+    return sparse.csr_matrix((values, (rows, shares.indices[entry])), shape)
 
 
 def scores(part: Part, rows: Array, weights: Array, bias: Array) -> Array:
     """Return the scores of the documents in the mask ``rows``."""
     used = weights.any(axis=1)
     own = weights[part.terms][used[part.terms]]
-    return np.asarray(_normalised(part, rows, used) @ own + bias)
+    return np.asarray(_normalised(_restricted(part, rows, used)) @ own + bias)
 
 
 class Examples(NamedTuple):
@@ -83,11 +114,20 @@ class Examples(NamedTuple):
 def make_examples(part: Part, truth: Array, costs: Array, used: Array) -> Examples:
     """Keep the documents that have a cost, and the ``used`` terms."""
     rows = costs.any(axis=1)
-    matrix = _normalised(part, rows, used)
+    matrix, truth, costs = _restricted(part, rows, used), truth[rows], costs[rows]
+    if (passages := part.passages[rows]).max(initial=1) > 1:
+        whole = passages == 1
+        matrix = sparse.vstack(
+            [matrix[whole], _dealt(matrix[~whole], passages[~whole])], "csr"
+        )
+        order = np.argsort(~whole, kind="stable")
+        order = order.repeat(passages[order])
+        truth, costs = truth[order], costs[order] / passages[order, None]
+    matrix = _normalised(matrix)
     terms = part.terms
     if not isinstance(terms, slice):
         terms = (np.cumsum(used) - 1)[terms[used[terms]]]
-    truth, costs = (_sums.in_lanes(a[rows].astype(matrix.dtype)) for a in (truth, costs))
+    truth, costs = (_sums.in_lanes(a.astype(matrix.dtype)) for a in (truth, costs))
     return Examples(terms, matrix, matrix.T.tocsr(), truth, costs)
 
 

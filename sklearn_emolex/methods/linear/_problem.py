@@ -29,7 +29,7 @@ _C, _C_FOR_RATINGS = 1.5, 12.0
 _LEAN_SMOOTHING = 5  # documents; more discounts what rare words say about negation
 _OVERLOOKED = 0.75  # the slope from which negated words are taken to act as plain ones
 # A document counts as its passages to this power: they tell more than one, and overlap.
-_PASSAGE_POWER = 0.5
+_PASSAGE_POWER = 0.75
 
 
 @dataclass(frozen=True)
