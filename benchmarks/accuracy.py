@@ -1,5 +1,6 @@
 """Test scores of the lexicons beside their peers. Nothing is tuned on a test file."""
 
+import re
 import warnings
 
 import common
@@ -63,6 +64,32 @@ def default(options):
         }
     show(scores | {"mean": pd.DataFrame(scores).mean(axis=1).to_dict()})
     show(speeds, 3)
+
+
+def _joined(texts, labels, size, per_label):
+    random, classes = np.random.default_rng(0), np.repeat(np.unique(labels), per_label)
+    pools = {label: np.array(texts, object)[labels == label] for label in set(classes)}
+    return [" ".join(random.choice(pools[label], size)) for label in classes], classes
+
+
+def long_texts(options):
+    """Recall of the worst label, on texts joined from comments that have one label."""
+    train, test = (read(options, "goemotions_ekman", part) for part in ("train", "test"))
+    sets = {
+        "comments": train,
+        "20 joined": _joined(*train, 20, 200),
+        "400 joined": _joined(*train, 400, 20),
+    }
+    rows = {}
+    for name, data in sets.items():
+        model, rows[name] = lib.KeywordSpottingClassifier().fit(*data), {}
+        for size, per_label in ((20, 300), (400, 50)):
+            texts, labels = _joined(*test, size, per_label)
+            bare = [re.sub(r"[^\w\s]", "", text) for text in texts]
+            for form, each in ((f"{size}", texts), (f"{size}, no punctuation", bare)):
+                right = pd.Series(model.predict(each) == labels)
+                rows[name][form] = 100 * right.groupby(labels).mean().min()
+    show(rows)
 
 
 def ratings(options):
@@ -137,4 +164,4 @@ def peers(options):
 
 
 if __name__ == "__main__":
-    common.run(__doc__, [default, ratings, lexicons, features, peers])
+    common.run(__doc__, [default, long_texts, ratings, lexicons, features, peers])

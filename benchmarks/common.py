@@ -18,7 +18,8 @@ from sklearn.svm import LinearSVC
 
 SINGLE_LABEL = ("tremo", "isear", "carer", "goemotions_ekman", "tales")
 MULTI_LABEL = ("goemotions", "xed_en", "xed_fi")
-LANGUAGES = {"tremo": "tr", "xed_fi": "fi"}
+LANGUAGES = {"tremo": "tr", "xed_fi": "fi", "xed_ru": "ru"}
+_LETTERS = {"xed_ru": "абвгдежзиклмнопрстуфхцчшыя"}
 
 
 def run(description, parts, parser=None):
@@ -45,6 +46,31 @@ def read(options, name, split):
     """Return a corpus's texts, and its labels or its frame of emotions."""
     frame = pd.read_csv(options.data / name / f"{split}.csv", keep_default_na=False)
     return frame["text"].tolist(), frame["label"] if "label" in frame else frame.iloc[:, 1:]
+
+
+def draw(options, name, size, seed):
+    """Return real sentences drawn at random from a training file, and their labels.
+
+    Every third gets a made-up word, so that unseen words keep coming as in real text.
+    """
+    texts, labels = read_sentences(options, name)
+    random = np.random.default_rng(seed)
+    rows = random.integers(len(texts), size=size).tolist()
+    letters = np.array(list(_LETTERS.get(name, "abcdefghijklmnopqrstuvwxyz")))
+    words = random.choice(letters, (size // 3 + 1, 8)).view("U8").ravel().tolist()
+    # Each is a string of its own, as texts that were read from a file are.
+    drawn = [f"{texts[row]} {'' if i % 3 else words[i // 3]}" for i, row in enumerate(rows)]
+    return drawn, [labels[row] for row in rows]
+
+
+def read_sentences(options, name):
+    """Return a corpus's training texts and labels, as lists."""
+    if name != "xed_ru":
+        texts, labels = read(options, name, "train")
+        return texts, labels.tolist()
+    lines = (options.data / "xed_projected/ru.tsv").read_text("utf-8").splitlines()
+    rows = [line.rsplit("\t", 1) for line in lines]
+    return [text for text, _ in rows], [labels.split(",")[0] for _, labels in rows]
 
 
 def show(rows, digits=1):

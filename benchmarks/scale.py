@@ -7,19 +7,24 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
-from itertools import cycle, islice
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from time import perf_counter
 
 import common
+import dask.dataframe as dd
 import joblib
 import pandas as pd
 from common import fast_pipeline, show, timed
+from distributed import Client, LocalCluster
+from sklearn.base import clone
 from synthetic import make_corpus
 
 import sklearn_emolex as lib
 
 MILLION = 1_000_000
+ENGLISH = "goemotions_ekman"
 PANDAS_SCRIPT = """
 import sys, joblib, pandas as pd
 model, frame = joblib.load(sys.argv[1]), pd.read_csv(sys.argv[2])
@@ -61,27 +66,85 @@ def _stream(n_chunks, n_bigrams):
     return {"s": seconds, "terms": len(model.lexicon_), "peak (MB)": _megabytes("VmHWM")}
 
 
-def memory(_):
+def memory(options):
     """Fit and predict a million documents."""
     models = {
         "pipeline": fast_pipeline(),
         "UMM": lib.UMMLexiconLearner(),
         "MI": lib.MILexiconWeigher(),
     }
-    data = make_corpus(MILLION)
+    data = common.draw(options, ENGLISH, MILLION, 0)
     show({name: _apart(_fit, model, *data) for name, model in models.items()})
 
 
-def discriminative(_):
-    """Fit and predict with the default learner."""
-    model = lib.DiscriminativeLexiconLearner()
-    sizes = [(100_000, 6), (100_000, 28), (MILLION, 6)]
-    show(
-        {
-            f"{n:,} x {k}": _apart(_fit, model, *make_corpus(n, n_emotions=k))
-            for n, k in sizes
+def _fit_default(make, size):
+    found = _fit(lib.DiscriminativeLexiconLearner(), *make(size))
+    return found | {"whole process (MB)": _megabytes("VmHWM")}
+
+
+def discriminative(options):
+    """Fit the default learner on drawn sentences, and on generated ones that all differ."""
+    drawn = partial(common.draw, options, ENGLISH, seed=0)
+    for name, make in {"drawn": drawn, "generated": make_corpus}.items():
+        show({f"{n:,} {name}": _apart(_fit_default, make, n) for n in (260_000, 2_600_000)})
+
+
+def _fail_once(marker, part):
+    if 0 in part.index and not marker.exists():
+        marker.touch()
+        raise OSError("This partition fails once.")
+    return part
+
+
+def cluster(options):
+    """Fit the default learner on two worker processes, with a partition that fails once."""
+    test = common.read(options, ENGLISH, "test")
+    corpora = {
+        ENGLISH: common.read_sentences(options, ENGLISH),
+        "1,000,000 drawn": common.draw(options, ENGLISH, MILLION, 0),
+    }
+    local = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    rows = {}
+    with LocalCluster(n_workers=2, **local) as workers, Client(workers) as client:
+        for name, (texts, labels) in corpora.items():
+            plain, spread = lib.KeywordSpottingClassifier(), lib.KeywordSpottingClassifier()
+            with tempfile.TemporaryDirectory() as folder:
+                whole = pd.DataFrame({"text": texts, "label": labels})
+                dd.from_pandas(whole, npartitions=4).to_parquet(f"{folder}/texts")
+                frame = dd.read_parquet(f"{folder}/texts")
+                failing = partial(_fail_once, Path(folder) / "failed")
+                frame = frame.map_partitions(failing, meta=whole[:0])
+                seconds = timed(lib.distributed.fit, spread, frame["text"], frame["label"])
+            rows[name] = {
+                "fit (s)": timed(plain.fit, texts, labels),
+                "macro-F1": common.macro_f1(plain, *test),
+                "cluster (s)": seconds,
+                "cluster's macro-F1": common.macro_f1(spread, *test),
+                "workers' peak (MB)": sum(client.run(_megabytes, "VmHWM").values()),
+            }
+    show(rows, 2)
+
+
+def growth(_):
+    """Seconds on generated text, at one size and at ten times that."""
+    model = lib.KeywordSpottingClassifier().fit(*make_corpus(2000))
+
+    def seconds(n):
+        text = " ".join(make_corpus(n)[0])
+        entries = {f"word{i:x}": {"joy": 1} for i in range(n)}
+        lexicon = lib.Lexicon.from_dict(entries)
+        some = dict(islice(entries.items(), n // 25))
+        return {
+            "predict one text of n sentences": timed(model.predict, [text]),
+            "explain it": timed(lambda: model.explain(text).matches),
+            "fit on two such texts": timed(clone(model).fit, [text, text[::-1]], [0, 1]),
+            "from_dict of n terms": timed(lib.Lexicon.from_dict, entries),
+            "update n / 25 of them": timed(lexicon.update, some),
+            "remove them": timed(lexicon.remove, some),
         }
-    )
+
+    seconds(100)
+    show(pd.DataFrame({n: seconds(n) for n in (20_000, 200_000)}).to_dict("index"), 3)
 
 
 def stream(_):
@@ -92,36 +155,30 @@ def stream(_):
 
 def command(options):
     """Score a million-row CSV file; the median of three runs."""
-    for corpus in ("generated", "goemotions_ekman"):
-        with tempfile.TemporaryDirectory() as folder:
-            rows, out, peer, ours = (
-                Path(folder) / n for n in ("a.csv", "b.csv", "c.joblib", "d.json")
-            )
-            _apart(_prepare, options, corpus, rows, peer, ours)
-            emolex = [Path(sys.executable).with_name("emolex"), "score", rows, "-o", out]
-            commands = {
-                "pandas script": [sys.executable, "-c", PANDAS_SCRIPT, peer, rows, out],
-                "emolex score": [*emolex, "--lexicon", ours],
-                "with the ready lexicon": emolex,
-            }
-            runs = {name: map(_measure, [words] * 3) for name, words in commands.items()}
-            show({name: pd.DataFrame(list(three)).median() for name, three in runs.items()})
-
-
-def _prepare(options, corpus, rows, peer, ours):
-    if corpus == "generated":
-        train, new = make_corpus(50_000), make_corpus(MILLION, seed=1)[0]
-    else:
-        train, (test, _) = (
-            common.read(options, corpus, part) for part in ("train", "test")
+    with tempfile.TemporaryDirectory() as folder:
+        rows, out, peer, ours = (
+            Path(folder) / n for n in ("a.csv", "b.csv", "c.joblib", "d.json")
         )
-        new = list(islice(cycle(train[0] + test), MILLION))
+        _apart(_prepare, options, rows, peer, ours)
+        emolex = [Path(sys.executable).with_name("emolex"), "score", rows, "-o", out]
+        commands = {
+            "pandas script": [sys.executable, "-c", PANDAS_SCRIPT, peer, rows, out],
+            "emolex score": [*emolex, "--lexicon", ours],
+            "with the ready lexicon": emolex,
+        }
+        runs = {name: map(_measure, [words] * 3) for name, words in commands.items()}
+        show({name: pd.DataFrame(list(three)).median() for name, three in runs.items()})
+
+
+def _prepare(options, rows, peer, ours):
+    train = common.read_sentences(options, ENGLISH)
+    new = common.draw(options, ENGLISH, MILLION, 1)[0]
     joblib.dump(fast_pipeline().fit(*train), peer)
     model = lib.KeywordSpottingClassifier().fit(*train)
     model.annotate(["compiled"])
     model.lexicon_.save(ours)
     pd.DataFrame({"text": new}).to_csv(rows, index_label="id")
-    print(f"{corpus}: {len(model.lexicon_):,} terms", flush=True)
+    print(f"{len(model.lexicon_):,} terms", flush=True)
 
 
 def _measure(arguments):
@@ -134,4 +191,4 @@ def _measure(arguments):
 
 
 if __name__ == "__main__":
-    common.run(__doc__, [command, memory, discriminative, stream])
+    common.run(__doc__, [command, memory, discriminative, cluster, growth, stream])

@@ -1,6 +1,6 @@
 """Times beside what a user would otherwise run. Run it on an idle machine."""
 
-import pickle
+import os
 import subprocess
 import sys
 import tempfile
@@ -10,16 +10,19 @@ import common
 import joblib
 import numpy as np
 import pandas as pd
+import polars as pl
 import pyarrow as pa
-from common import fast_pipeline, read, show, timed
+from common import LANGUAGES, draw, fast_pipeline, read, read_sentences, show, timed
 from sklearn.base import clone
-from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.model_selection import GridSearchCV
-from synthetic import CYRILLIC, make_corpus
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
 
 import sklearn_emolex as lib
 
 MILLION = 1_000_000
+ENGLISH = "goemotions_ekman"
 LEARNERS = {"UMM": lib.UMMLexiconLearner(), "MI": lib.MILexiconWeigher()}
 
 
@@ -27,114 +30,80 @@ def _median(function, *arguments):
     return float(np.median([timed(function, *arguments) for _ in range(3)]))
 
 
-def _fit_and_predict(model, train, new):
-    """Return the median times of a fit, and of the first prediction after it."""
-    runs = [
-        (timed(fresh.fit, *train), timed(fresh.predict, new))
-        for fresh in map(clone, [model] * 3)
-    ]
-    return np.median(runs, axis=0)
+def _race(runs, rounds=3):
+    """Time each model's fit, and its first prediction, in turns. The first is the peer."""
+    times = {name: [] for name in runs}
+    for _ in range(rounds):
+        for name, (model, train, new) in runs.items():
+            fresh = clone(model)
+            times[name].append((timed(fresh.fit, *train), timed(fresh.predict, new)))
+    medians = {name: np.median(pairs, axis=0) for name, pairs in times.items()}
+    peer = next(iter(medians.values()))
+    columns = "fit (s)", "predict (s)", "fit ratio", "predict ratio"
+    return {
+        name: dict(zip(columns, [*own, *peer / own], strict=True))
+        for name, own in medians.items()
+    }
 
 
-def _race(models, train, new, peer=None):
-    base = _fit_and_predict(peer or fast_pipeline(), train, new)
-    rows = {"pipeline": {"fit (s)": base[0], "predict (s)": base[1]}}
-    for name, model in models.items():
-        times = _fit_and_predict(model, train, new)
-        rows[name] = dict(zip(rows["pipeline"], times, strict=True))
-        rows[name] |= {"fit ratio": base[0] / times[0], "predict ratio": base[1] / times[1]}
-    return rows
+def _in_language(model, corpus):
+    return clone(model).set_params(vectorizer__language=LANGUAGES.get(corpus, "en"))
 
 
-def core(_):
-    """Fit, predict and vectorize, on 20,000 and on a million short documents."""
-    for size in (20_000, MILLION):
-        train, new = make_corpus(size), make_corpus(size, seed=1)[0]
-        words = CountVectorizer().fit(train[0]).vocabulary_
-        print(f"{size:,} documents, {len(words):,} words")
-        show(_race(LEARNERS, train, new), 3)
-        theirs, ours = (
-            _median(v.fit_transform, train[0])
-            for v in (CountVectorizer(), lib.TermVectorizer())
-        )
-        print(f"TermVectorizer.fit_transform: {ours:.3f} s, ratio {theirs / ours:.1f}")
+def core(options):
+    """Fit on drawn sentences, and predict as many others."""
+    for corpus, size in [(ENGLISH, MILLION), (ENGLISH, 20_000), ("xed_ru", 200_000)]:
+        train, new = draw(options, corpus, size, 0), draw(options, corpus, size, 1)[0]
+        models = {name: _in_language(model, corpus) for name, model in LEARNERS.items()}
+        models = {"pipeline": fast_pipeline(), **models}
+        print(f"{size:,} of {corpus}")
+        show(_race({name: (model, train, new) for name, model in models.items()}), 3)
 
 
-def enriched(_):
+def default(options):
+    """Train the default lexicon on a corpus, and predict sentences drawn from it."""
+    for corpus, size in [(ENGLISH, MILLION), ("tremo", 200_000), ("xed_ru", 200_000)]:
+        train, new = read_sentences(options, corpus), draw(options, corpus, size, 1)[0]
+        model = _in_language(lib.KeywordSpottingClassifier(), corpus)
+        runs = {"pipeline": (fast_pipeline(), train, new), "list": (model, train, new)}
+        threaded = clone(model).set_params(n_jobs=2)
+        forms = {
+            "Arrow": pa.array,
+            "polars": pl.Series,
+            "pandas": lambda texts: pd.Series(texts, dtype="string[pyarrow]"),
+        }
+        for name, make in forms.items() if corpus == ENGLISH else ():
+            runs[f"{name}, n_jobs=2"] = threaded, train, make(new)
+        print(f"{size:,} of {corpus}")
+        show(_race(runs), 3)
+
+
+def default_fit(options):
+    """Fit the default lexicon, beside an untuned SVM on TF-IDF."""
+    train = read_sentences(options, ENGLISH)
+    models = {
+        "SVM": make_pipeline(TfidfVectorizer(), LinearSVC()),
+        "default": lib.KeywordSpottingClassifier(),
+        "prior=None": lib.DiscriminativeLexiconLearner(prior=None),
+    }
+    show(_race({name: (m, train, train[0]) for name, m in models.items()}, rounds=5), 3)
+
+
+def enriched(options):
     """Stems, 1,000 bigrams and concepts, beside the pipeline with all bigrams."""
     concepts = lib.datasets.load_concepts("en")
     vectorizer = lib.TermVectorizer(stemmer="snowball", n_bigrams=1000, concepts=concepts)
-    train = make_corpus(MILLION)
+    data = draw(options, ENGLISH, 200_000, 0), draw(options, ENGLISH, 200_000, 1)[0]
     models = {
-        name: clone(m).set_params(vectorizer=vectorizer) for name, m in LEARNERS.items()
+        "pipeline": fast_pipeline(ngram_range=(1, 2)),
+        "UMM": lib.UMMLexiconLearner(vectorizer=vectorizer),
     }
-    show(
-        _race(
-            models,
-            train,
-            make_corpus(MILLION, seed=1)[0],
-            fast_pipeline(ngram_range=(1, 2)),
-        ),
-        2,
+    show(_race({name: (model, *data) for name, model in models.items()}), 2)
+    theirs, ours = (
+        _median(each.fit_transform, data[1])
+        for each in (CountVectorizer(), lib.TermVectorizer())
     )
-
-
-def shapes(options):
-    """UMM's ratios on other inputs."""
-    texts, labels = make_corpus(200_000)
-    real = read(options, "goemotions_ekman", "train")
-    inputs = {
-        "1,000 words a document": make_corpus(3000, length=1000),
-        "Cyrillic": make_corpus(200_000, alphabet=CYRILLIC),
-        "28 emotions": make_corpus(200_000, n_emotions=28),
-        "pandas": (pd.Series(texts), pd.Series(labels)),
-        "Arrow-backed": (pd.Series(pd.arrays.ArrowExtensionArray(pa.array(texts))), labels),
-        "goemotions_ekman": real,
-        "tremo": read(options, "tremo", "train"),
-        "200 documents": (real[0][:200], real[1][:200]),
-    }
-    show(
-        {
-            name: _race({"UMM": LEARNERS["UMM"]}, data, data[0])["UMM"]
-            for name, data in inputs.items()
-        },
-        3,
-    )
-
-
-def default(_):
-    """Predict a million documents with the default lexicon, by the training data's size."""
-    new, later = (make_corpus(MILLION, seed=seed)[0] for seed in (1, 2))
-    rows = {}
-    for size in (100_000, MILLION):
-        train = make_corpus(size)
-        ours = lib.KeywordSpottingClassifier().fit(*train)
-        saved = pickle.dumps(ours)
-        rows[size] = {
-            "after fit": timed(ours.predict, new),
-            "later call": timed(ours.predict, later),
-            "after loading": np.median(
-                [timed(pickle.loads(saved).predict, new) for _ in range(3)]
-            ),
-            "pipeline": _median(fast_pipeline().fit(*train).predict, new),
-        }
-        if size < MILLION:  # its text is prepared beforehand, and that is not timed
-            fasttext = common.FastText().fit(*train)
-            rows[size]["fastText"] = timed(fasttext.model.predict, fasttext.prepare(new))
-    show(rows, 2)
-
-
-def threads(_):
-    """Predict four million documents with one thread, and with two."""
-    new = [text for seed in range(1, 5) for text in make_corpus(MILLION, seed=seed)[0]]
-    models = {"UMM": LEARNERS["UMM"], "default": lib.KeywordSpottingClassifier()}
-    train, rows = make_corpus(100_000), {}
-    for name, model in models.items():
-        rows[name] = {
-            n: _fit_and_predict(clone(model).set_params(n_jobs=n), train, new)[1]
-            for n in (1, 2)
-        }
-    show(rows, 2)
+    print(f"TermVectorizer().fit_transform: {ours:.3f} s, ratio {theirs / ours:.1f}")
 
 
 def single(options):
@@ -175,7 +144,7 @@ def operations(options):
         ]
 
     with tempfile.TemporaryDirectory() as folder:
-        json, dump = Path(folder) / "a.json", Path(folder) / "a.joblib"
+        saved, dump = Path(folder) / "a.npz", Path(folder) / "a.joblib"
         pairs = {
             "predict_proba": ((ours.predict_proba, texts), (peer.predict_proba, texts)),
             "decision_function": (
@@ -185,8 +154,12 @@ def operations(options):
             "rank": ((ours.rank, texts), (lambda: peer.predict_proba(texts).argsort(),)),
             "score": ((ours.score, texts, labels), (peer.score, texts, labels)),
             "explain 1,000": ((ours.explain, texts[:1000]), (contributions, texts[:1000])),
-            "save": ((ours.lexicon_.save, json), (joblib.dump, peer, dump)),
-            "load": ((lib.Lexicon.load, json), (joblib.load, dump)),
+            "explain 1,000, read every match": (
+                (lambda: [each.matches for each in ours.explain(texts[:1000])],),
+                (contributions, texts[:1000]),
+            ),
+            "save": ((ours.lexicon_.save, saved), (joblib.dump, peer, dump)),
+            "load": ((lib.Lexicon.load, saved), (joblib.load, dump)),
         }
         show(
             {
@@ -202,11 +175,16 @@ def start(options):
     def python(code):
         return {"s": _median(subprocess.check_call, [sys.executable, "-c", code])}
 
+    def uncompiled(code):
+        with tempfile.TemporaryDirectory() as cache:
+            environment = os.environ | {"NUMBA_CACHE_DIR": cache}
+            subprocess.check_call([sys.executable, "-c", code], env=environment)
+
     code = (
         "import sklearn_emolex as e; e.KeywordSpottingClassifier({}).predict(['gladsome'])"
     )
     with tempfile.TemporaryDirectory() as folder:
-        path = str(Path(folder) / "a.json")
+        path = str(Path(folder) / "a.npz")
         lib.KeywordSpottingClassifier().fit(
             *read(options, "goemotions_ekman", "train")
         ).lexicon_.save(path)
@@ -214,6 +192,9 @@ def start(options):
             {
                 "import sklearn.naive_bayes": python("import sklearn.naive_bayes"),
                 "ready lexicon": python(code.format("e.datasets.load_lexicon()")),
+                "the same, with nothing compiled": {
+                    "s": _median(uncompiled, code.format("e.datasets.load_lexicon()"))
+                },
                 "default lexicon of goemotions_ekman": python(
                     code.format(f"e.Lexicon.load({path!r})")
                 ),
@@ -247,8 +228,7 @@ def search(options):
 
 if __name__ == "__main__":
     for model in (*LEARNERS.values(), lib.KeywordSpottingClassifier()):  # compile first
-        model.fit(*make_corpus(200)).predict(["unseen"])
-    common.run(
-        __doc__,
-        [core, enriched, shapes, default, threads, single, operations, start, search],
-    )
+        texts, labels = lib.datasets.load_sample(return_X_y=True)
+        model.fit(texts * 9, labels * 9).explain(pa.array(["unseeen"] * 999))
+    parts = [core, default, default_fit, enriched, single, operations, start, search]
+    common.run(__doc__, parts)

@@ -1,4 +1,4 @@
-"""Generated corpora for the speed benchmarks."""
+"""Generated corpora, which show how time and memory grow."""
 
 from functools import cache
 
@@ -6,15 +6,14 @@ import numpy as np
 
 EMOTIONS = ("anger", "disgust", "fear", "joy", "sadness", "surprise")
 LATIN = "etaoinshrdlcumwfgypbvk"
-CYRILLIC = "оеаинтсрвлкмдпуяыьгзбч"
 
 
 @cache
-def _vocabulary(n_words, alphabet):
+def _vocabulary(n_words):
     rng = np.random.default_rng(0)
     sizes = 1.5 + 0.5 * np.log(np.arange(2, n_words + 2)) + rng.normal(0, 1.5, n_words)
     ends = np.cumsum(np.clip(sizes, 2, 16).astype(int))
-    letters = "".join(rng.choice(list(alphabet), ends[-1]))
+    letters = "".join(rng.choice(list(LATIN), ends[-1]))
     words = np.array([letters[a:b] for a, b in zip([0, *ends], ends, strict=False)], "O")
     words[[12, 150, 400]] = "not", "never", "😡"
     return words, np.cumsum(1 / np.arange(3, n_words + 3))
@@ -26,7 +25,6 @@ def make_corpus(
     n_words: int = 400_000,
     length: int = 14,
     n_emotions: int = 6,
-    alphabet: str = LATIN,
     seed: int = 0,
 ) -> tuple[list[str], list[str]]:
     """Return texts and labels. Corpora that differ only in seed share their words.
@@ -34,7 +32,7 @@ def make_corpus(
     Words follow Zipf's law, frequent ones are short, and a fifth of each document
     leans to its emotion. There are capitals, commas, negators and a few emoji.
     """
-    words, zipf = _vocabulary(n_words, alphabet)
+    words, zipf = _vocabulary(n_words)
     rng = np.random.default_rng(seed + 1)
     labels = rng.integers(n_emotions, size=n_documents)
     lengths = rng.poisson(length - 1, n_documents) + 1

@@ -83,7 +83,7 @@ class _Table:
         self.keys = grown(self.keys, self.size + more + 1)
         needed = _SLOTS_PER_KEY * (self.size + more)
         if needed > len(self.slots):
-            self.slots = np.zeros(1 << (3 * needed // 2).bit_length(), np.int32)
+            self.slots = np.zeros(1 << int(3 * needed // 2).bit_length(), np.int32)
             hashing.fill_slots(self.keys, self.size, self.seed, self.slots)
 
 
