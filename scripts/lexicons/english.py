@@ -10,9 +10,10 @@ from scipy.special import softmax
 
 from lexicons import written
 from lexicons.affect import BROAD, merge
-from lexicons.ready import EKMAN, SMALLEST_WEIGHT, weights_of
+from lexicons.ready import EKMAN, PASSAGE_LENGTH, SMALLEST_WEIGHT, weights_of
 from lexicons.table import STRONG, Table, of_strengths
 from sklearn_emolex.datasets import fetch_goemotions, fetch_xed
+from sklearn_emolex.lexicon._sums import passage_rates
 from sklearn_emolex.text._analyzer import Analyzer
 from sklearn_emolex.text._corpus import stack
 from sklearn_emolex.text._settings import TextSettings
@@ -31,10 +32,10 @@ GOEMOTIONS = {
     "surprise": "surprise",
     "neutral": "neutral",
 }
-# How much all the documents of a source count, in documents.
-MASS = {"GoEmotions": 8000, "XED": 3000, "sentences": 8000, "words": 6000}
-NEUTRAL_SHARE = 0.24  # of a source's mass; higher makes more texts neutral
-STIFFNESS = 1.0  # how hard a weight is drawn to what the word lists gave it
+# How much each source counts, in documents; the neutral pages get only their share of it.
+MASS = {"GoEmotions": 8000, "XED": 3000, "sentences": 14_000, "words": 6000, "pages": 10_000}
+NEUTRAL_SHARE = 0.19  # of a source's mass; higher makes more texts neutral
+STIFFNESS = 0.7  # how hard a weight is drawn to what the word lists gave it
 SPARSITY = 0.02  # the cost of any weight; higher makes the lexicon shorter
 NEGATED_WORDS = 3000  # the most frequent words may have weight when negated
 STEPS = 120
@@ -62,6 +63,14 @@ def sources(fetched: dict) -> dict[str, Source]:
         corpus = fetched[name]
         members = [[n in groups[e].split() for e in CLASSES] for n in corpus.target_names]
         found[name] = Source(corpus.data, corpus.target @ np.array(members))
+    # Faint weights must not add up to a feeling in a long text that has none.
+    comments, shares = found["GoEmotions"]
+    plain = [
+        text for text, row in zip(comments, shares, strict=True) if row[-1] == row.sum() > 0
+    ]
+    pages = [" ".join(plain[start : start + 10]) for start in range(0, len(plain), 10)]
+    found["pages"] = Source(pages, np.tile(np.array(CLASSES) == "neutral", (len(pages), 1)))
+
     fine = written.fine_emotions()
     feelings = written.words("en", fine, ("feelings", "emoji"))
     for name, (texts, strengths) in [
@@ -149,5 +158,7 @@ def _stacked(terms: list[str], labelled: dict) -> tuple[sparse.csr_matrix, np.nd
         parts.append(MASS[name] * wanted * shares / np.maximum(shares.sum(axis=0), 1))
         texts += [source.texts[row] for row in rows]
     analyzer = Analyzer(TextSettings(), TermIndex(terms))
-    matrix, _ = stack(analyzer.batches(texts), analyzer.vocabulary)
-    return matrix.sign().astype(np.float32), np.vstack(parts).astype(np.float32)
+    counts, lengths = stack(analyzer.batches(texts), analyzer.vocabulary)
+    # As in scoring, a term counts by its occurrences per passage, up to 1.
+    shares = (sparse.diags(passage_rates(lengths, PASSAGE_LENGTH)) @ counts).minimum(1)
+    return shares.tocsr().astype(np.float32), np.vstack(parts).astype(np.float32)

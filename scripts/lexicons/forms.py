@@ -22,8 +22,10 @@ _NOUN = [*_PERSONS, "(y)mIş", "(y)ken", "(y)lA", "DAn", "(y)I", "(y)A", "(s)I",
 _NOUN += ["(I)m" + case for case in ("", "I", "A", "DAn", "DIr")]
 _VERB = [*_PAST, "(y)IncA", "(y)Ip", "(y)ArAk", "(y)An", "mAk", "mAktAn", "mAyA"]
 _VERB += ["DIğIm", "DIğImDA", "DIğI", "(y)AcAk", "(y)AcAğIm", "(y)AcAksIn", "(y)AcAktIm"]
-_VERB += map("".join, product(["Iyor", "mIş", "(I)r", "(A)r"], _PERSONS))
+_VERB += map("".join, product(["Iyor", "mIş", "AORIST"], _PERSONS))
 _NEGATIVE = re.compile(r"..(m[ıiuü]yor|m[ae](d[ıi]|z|m[ıi]ş|y[ae][cn]|m$)|s[ıiuü]z)")
+_VERB_FORM = re.compile(r"(\w{2,}[^y])(?:m[ae]k|[dt][ıiuü]m)")  # "to ..." or "I did ..."
+_ADJECTIVE = re.compile(r"(l[ıiuü]|s[ıiuü]z|[gk][ıiuü]n|[ıiuü]c[ıiuü])$")
 _VOWELS = dict(zip("aıâeiîouûöü", "ıııiiiuuuüü", strict=True))  # and the I after each
 
 
@@ -80,26 +82,26 @@ def are_negative(terms: list[str], language: str) -> np.ndarray:
 
 
 def _turkish(terms: list[str]) -> dict[str, str]:
-    listed, found = set(written.listed("tr", ("feelings",))), {}
+    feelings = set(written.listed("tr", ("feelings",)))
+    found: dict[str, str] = {}
     for term in terms:
-        if term not in listed or " " in term or len(term) < 3:
+        if term not in feelings or " " in term or len(term) < 3:
             continue
-        base = lemma(term, "tr")
-        verb = base.endswith(("mak", "mek")) and not _NEGATIVE.search(term)
-        if verb and term.startswith(base[:-4]):
-            forms = _suffixed(base[:-3], _VERB)
-        elif term == base:
-            forms = _suffixed(term, _NOUN)
-        else:
-            continue
-        found = dict.fromkeys(forms, term) | found
+        verb = _VERB_FORM.fullmatch(term)
+        # "Üzgündüm" is "I was sad", and no verb; "inanamadım" denies its verb.
+        if verb and verb[1] not in feelings and not _NEGATIVE.search(term):
+            found = dict.fromkeys(_suffixed(verb[1], _VERB), term) | found
+        elif not verb and (term == lemma(term, "tr") or _ADJECTIVE.search(term)):
+            found = dict.fromkeys(_suffixed(term, _NOUN), term) | found
     return found
 
 
 def _suffixed(stem: str, suffixes: list[str]) -> Iterator[str]:
     if not _VOWELS.keys() & set(stem):
         return
+    aorist = "(A)r" if sum(letter in _VOWELS for letter in stem) == 1 else "(I)r"
     for suffix in suffixes:
+        suffix = suffix.replace("AORIST", aorist)
         word = stem[:-1] if suffix.startswith("Iyor") and stem[-1] in _VOWELS else stem
         for optional, letter in re.findall(r"(\()?(\w)\)?", suffix):
             if optional and (word[-1] in _VOWELS) == (letter in "AI"):

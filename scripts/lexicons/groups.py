@@ -8,11 +8,14 @@ from lexicons.vocabulary import Vocabulary
 
 # A word this likely to be a name is taken for one. Lower also silences more plain words.
 SUSPICION = 0.15
+FAINT_SUSPICION = 0.05  # for a word with little feeling, which is little loss
 STEM = 5  # letters that two words must share to be taken for forms of one word
 ORDINARY_STEP = 10  # every so many words of a language stand for its ordinary ones
 
 
-def find_names(vocabulary: Vocabulary, english: Vocabulary) -> np.ndarray:
+def find_names(
+    vocabulary: Vocabulary, english: Vocabulary, faint: np.ndarray
+) -> np.ndarray:
     """Tell for each term whether it is or holds a name, listed or not."""
     examples = [_examples(english)]
     if vocabulary is not english:
@@ -22,7 +25,7 @@ def find_names(vocabulary: Vocabulary, english: Vocabulary) -> np.ndarray:
     chances = model.predict_proba(vocabulary.vectors)[:, 1:]
     means, _ = vocabulary.lemma_means(np.arange(len(chances)), chances)
     means[: len(chances)] = np.maximum(means[: len(chances)], chances)
-    suspects = means[:, 0] > SUSPICION
+    suspects = means[:, 0] > np.where(faint, FAINT_SUSPICION, SUSPICION)
 
     terms, lemmas = vocabulary.terms, vocabulary.lemmas
     feelings = written.listed(vocabulary.language, ("feelings",))

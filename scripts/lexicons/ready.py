@@ -21,11 +21,11 @@ EKMAN = {
 FLOOR = 0.17  # a strength up to this is noise; higher makes more texts neutral
 FULL_WEIGHT = 7.0  # of a word whose strength is 1, in log-odds
 SMALLEST_WEIGHT = 0.3  # lesser ones only clutter an explanation
-BIAS = -1.5  # of each emotion beside neutral, where no labelled text says better
+BIAS = -1.9  # of each emotion beside neutral, where no labelled text says better
 CENTRAL_WORDS = 25  # of each emotion's list, which get its highest weights
 COMMON = 25_000  # English words of a later rank are not central
 STEM = 4  # central words that begin with as many like letters count as one
-PASSAGE_LENGTH = 30  # tokens; a longer text is scored as the mean of such passages
+PASSAGE_LENGTH = 24  # tokens; a longer text is scored as the mean of such passages
 
 
 def weights_of(table: Table) -> np.ndarray:

@@ -8,12 +8,14 @@ from lexicons import affect, forms, written
 from lexicons.dictionary import is_word, lemma
 from lexicons.groups import find_names
 from lexicons.vocabulary import Vocabulary
+from sklearn_emolex.text._folding import word_list
 from sklearn_emolex.text._terms import NEGATION_PREFIX
 
 FUNCTION_WORDS = 100  # the most frequent words have weight only if a list gives it
 # The strength that a word needs, by its rank: the encoder knows rare words less well.
 NEEDED = {4000: 0.0, 10_000: 0.2, 30_000: 0.35}
 GOOD_DICTIONARY = 0.6  # holds this share of the frequent words
+FAINT = 0.35  # a word under this strength is more readily taken for a name
 STRONG = 0.5  # a term of this strength gets more forms, which makes the files larger
 PLAIN_JOY = 0.65  # a word of this strength is sad when negated; "no party" is not
 DENIED_JOY = 0.5  # how sad "not happy" is, beside "sad". "Not sad" is no emotion at all
@@ -50,10 +52,12 @@ def table_of(vocabulary: Vocabulary, english: Vocabulary, teacher: affect.Teache
         broad = affect.merge(fine, written.fine_emotions(), affect.BROAD)
     else:
         broad, fine = affect.carried_affect(vocabulary, teacher)
-    names = find_names(vocabulary, english)
+    names = find_names(vocabulary, english, faint=broad.max(axis=1) < FAINT)
     listed = written.words(language, written.fine_emotions())
     silent = np.arange(len(names)) < FUNCTION_WORDS
     silent[vocabulary.rows(listed.texts)] = ~listed.strengths.any(axis=1)
+    negators = word_list(language, "negators_before") + word_list(language, "negators_after")
+    silent |= np.isin(vocabulary.terms, negators)
     silent |= names | forms.are_negative(vocabulary.terms, language)
     silent |= _foreign(vocabulary, listed.texts) & (broad.max(axis=1) < STRONG)
     doubtful = broad.max(axis=1) < _needed(vocabulary, listed.texts)

@@ -40,10 +40,15 @@ def word_lists(language: str) -> dict[str, dict[str, list[str]]]:
     if language not in languages():
         return {}
     tables = tomllib.loads((DATA / f"words_{language}.toml").read_text("utf-8"))
-    return {
+    lists = {
         emotion: {kind: _terms(text, kind, language) for kind, text in table.items()}
         for emotion, table in tables.items()
     }
+    neutral = set(lists["neutral"]["cues"])  # the entry "what?!" becomes "what"
+    for emotion in lists.keys() - {"neutral"}:
+        for kind, terms in lists[emotion].items():
+            lists[emotion][kind] = [term for term in terms if term not in neutral]
+    return lists
 
 
 def fine_emotions() -> list[str]:

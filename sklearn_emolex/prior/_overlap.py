@@ -19,7 +19,7 @@ def fingerprints(documents: Documents) -> Array:
     """Return a number for each document that is long enough to be recognised."""
     corpus = Corpus.read(documents, TextSettings())
     long = np.diff(corpus.matrix.indptr) >= _FEWEST_TERMS
-    return corpus.fingerprints()[long].astype(np.uint32)
+    return np.asarray(corpus.fingerprints()[long].astype(np.uint32))
 
 
 def can_recognise(settings: TextSettings) -> bool:
