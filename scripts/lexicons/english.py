@@ -33,7 +33,13 @@ GOEMOTIONS = {
     "neutral": "neutral",
 }
 # How much each source counts, in documents; the neutral pages get only their share of it.
-MASS = {"GoEmotions": 8000, "XED": 3000, "sentences": 14_000, "words": 6000, "pages": 10_000}
+MASS = {
+    "GoEmotions": 8000,
+    "XED": 3000,
+    "sentences": 14_000,
+    "words": 6000,
+    "pages": 10_000,
+}
 NEUTRAL_SHARE = 0.19  # of a source's mass; higher makes more texts neutral
 STIFFNESS = 0.7  # how hard a weight is drawn to what the word lists gave it
 SPARSITY = 0.02  # the cost of any weight; higher makes the lexicon shorter

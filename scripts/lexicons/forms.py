@@ -12,8 +12,9 @@ import wordfreq
 
 from lexicons import written
 from lexicons.dictionary import has_dictionary, lemma
+from sklearn_emolex.text._terms import WILDCARD
 
-SHORTEST_WORD = 5  # without its accents, a shorter word is too often another one
+SHORTEST_WORD = 5  # a shorter one, less its accents or plus a suffix, is often another
 # Turkish suffixes. A and I follow the vowel before them, and D the consonant; (y) and (s)
 # appear after a vowel, and (I) after a consonant.
 _PAST = ["DI", "DIm", "DIn", "DIk", "DInIz", "DIlAr"]
@@ -42,6 +43,21 @@ def inflections(terms: list[str], language: str) -> dict[str, str]:
         if term := by_lemma.get(lemma(word, language)):
             found |= dict.fromkeys(written.as_terms([word], language), term)
     return found
+
+
+def wildcards(terms: list[str], barred: list[str]) -> dict[str, str]:
+    """Return the shortest entries such as "korkak*" that match none of the ``barred``."""
+    unsafe = {word[:end] for word in barred for end in range(len(word) + 1)}
+    stems: set[str] = set()
+    for term in sorted(terms, key=len):
+        is_covered = any(term[:end] in stems for end in range(len(term)))
+        if (
+            len(term) >= SHORTEST_WORD
+            and term.isalpha()
+            and not (is_covered or term in unsafe)
+        ):
+            stems.add(term)
+    return {stem + WILDCARD: stem for stem in sorted(stems)}
 
 
 def unaccented(terms: list[str], language: str) -> dict[str, str]:

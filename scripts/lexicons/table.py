@@ -16,6 +16,7 @@ FUNCTION_WORDS = 100  # the most frequent words have weight only if a list gives
 NEEDED = {4000: 0.0, 10_000: 0.2, 30_000: 0.35}
 GOOD_DICTIONARY = 0.6  # holds this share of the frequent words
 FAINT = 0.35  # a word under this strength is more readily taken for a name
+WILDCARD_STRENGTH = 0.25  # from which a word stands for all that begin with it
 STRONG = 0.5  # a term of this strength gets more forms, which makes the files larger
 PLAIN_JOY = 0.65  # a word of this strength is sad when negated; "no party" is not
 DENIED_JOY = 0.5  # how sad "not happy" is, beside "sad". "Not sad" is no emotion at all
@@ -56,7 +57,9 @@ def table_of(vocabulary: Vocabulary, english: Vocabulary, teacher: affect.Teache
     listed = written.words(language, written.fine_emotions())
     silent = np.arange(len(names)) < FUNCTION_WORDS
     silent[vocabulary.rows(listed.texts)] = ~listed.strengths.any(axis=1)
-    negators = word_list(language, "negators_before") + word_list(language, "negators_after")
+    negators = word_list(language, "negators_before") + word_list(
+        language, "negators_after"
+    )
     silent |= np.isin(vocabulary.terms, negators)
     silent |= names | forms.are_negative(vocabulary.terms, language)
     silent |= _foreign(vocabulary, listed.texts) & (broad.max(axis=1) < STRONG)
@@ -66,6 +69,11 @@ def table_of(vocabulary: Vocabulary, english: Vocabulary, teacher: affect.Teache
 
     table += _copies(table, forms.inflections(_strong(table), language))
     table += _copies(table, forms.unaccented(_strong(table), language))
+    if language == "tr":  # no list holds all of its suffixes
+        barred = names | forms.are_negative(vocabulary.terms, language)
+        barred[vocabulary.rows(listed.texts)] |= ~listed.strengths.any(axis=1)
+        stems = table.terms[(table.broad.max(axis=1) > WILDCARD_STRENGTH) & ~table.silent]
+        table += _copies(table, forms.wildcards(stems.tolist(), terms[barred].tolist()))
     if language == "zh":
         table += _copies(table, forms.traditional(table.terms.tolist()))
     return table + _negations(table) + _emoji()

@@ -19,6 +19,7 @@ from sklearn_emolex.prior._vectors import TermVectors, WordVectors
 from sklearn_emolex.text._settings import TextSettings
 from sklearn_emolex.text._tables import pack
 from sklearn_emolex.text._terms import NEGATION_PREFIX, is_wildcard
+from sklearn_emolex.text._wildcards import Wildcards
 
 # What a word list's strong entries start with. Higher needs more labels to overrule them.
 _STRONG_LOG_ODDS = 4.0
@@ -38,34 +39,39 @@ class Prior:
     def vectors_of(self, terms: Sequence[str]) -> tuple[Array, Array]:
         """Return the rows of the terms that have a vector, and those vectors."""
         places = self.table.rows(terms)
-        if self.wildcards:
-            for row in np.flatnonzero(places < 0).tolist():
-                places[row] = self._longest_wildcard(terms[row])
+        absent = np.zeros(0, int)
+        if self._has_wildcards or self.backoff is not None:
+            absent = np.flatnonzero((places < 0) & [" " not in term for term in terms])
+        if self._has_wildcards:
+            words, negated = _bare([terms[row] for row in absent.tolist()])
+            matches = self._wildcards.columns(words)
+            places[absent] = np.where(negated, matches[:, 1], matches[:, 0])
         rows = np.flatnonzero(places >= 0)
         vectors = self.table.vectors[places[rows]]
         if self.backoff is None:
             return rows, vectors
-        absent = [
-            row for row in np.flatnonzero(places < 0).tolist() if " " not in terms[row]
-        ]
-        more = backed_off(self.backoff, [terms[row] for row in absent])
-        return np.append(rows, np.array(absent, int)), np.vstack([vectors, more])
+        absent = absent[places[absent] < 0]
+        more = backed_off(self.backoff, [terms[row] for row in absent.tolist()])
+        return np.append(rows, absent), np.vstack([vectors, more])
 
     @cached_property
-    def wildcards(self) -> dict[str, int]:
-        """The table's row for each start of a word that it has a wildcard for."""
-        return {t[:-1]: row for row, t in enumerate(self.table.terms) if is_wildcard(t)}
+    def _has_wildcards(self) -> bool:
+        return any(map(is_wildcard, self.table.terms))
 
-    def _longest_wildcard(self, term: str) -> int:
-        starts = (term[:end] for end in range(len(term), 0, -1) if " " not in term)
-        return next((self.wildcards[s] for s in starts if s in self.wildcards), -1)
+    @cached_property
+    def _wildcards(self) -> Wildcards:
+        return Wildcards(self.table.terms)
 
 
-def backed_off(backoff: Backoff, words: Sequence[str]) -> Array:
-    """Return the weights that a back-off gives to words, which may be negated."""
-    negated = np.array([word.startswith(NEGATION_PREFIX) for word in words], bool)
-    bare = pack([word.removeprefix(NEGATION_PREFIX) for word in words])
-    return BackoffIndex(backoff).weigh(bare, negated)[:, : backoff.weights.shape[1]]
+def backed_off(backoff: Backoff, terms: Sequence[str]) -> Array:
+    """Return the weights that a back-off gives to terms of one word."""
+    return BackoffIndex(backoff).weigh(*_bare(terms))[:, : backoff.weights.shape[1]]
+
+
+def _bare(terms: Sequence[str]) -> tuple[str, Array]:
+    """Return terms packed without their mark of negation, and which had it."""
+    negated = np.array([term.startswith(NEGATION_PREFIX) for term in terms], bool)
+    return pack([term.removeprefix(NEGATION_PREFIX) for term in terms]), negated
 
 
 def check_prior(prior: Any) -> None:
