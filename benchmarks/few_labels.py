@@ -1,6 +1,6 @@
 """Accuracy with few labels or none: learning curves, ready lexicons and seeds.
 
-The sentence embeddings of "curves" need sentence-transformers.
+The part "curves-embeddings" needs sentence-transformers.
 """
 
 import argparse
@@ -23,7 +23,7 @@ from sklearn_emolex import (
 from sklearn_emolex.datasets import load_lexicon
 
 ENGLISH = ("isear", "tales", "carer")
-SIZES = (30, 100, 300, 1000, 3000)
+SIZES = (30, 100, 300, 1000)
 DRAWS = 5
 ENCODERS = {"en": "all-MiniLM-L6-v2", "tr": "paraphrase-multilingual-MiniLM-L12-v2"}
 XED_EMOTIONS = "anger anticipation disgust fear joy sadness surprise trust"

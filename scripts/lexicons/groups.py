@@ -1,6 +1,7 @@
 """Finding the names of people and of their groups, whose vectors carry prejudice."""
 
 import numpy as np
+from babel import Locale
 from sklearn.linear_model import LogisticRegression
 
 from lexicons import written
@@ -8,13 +9,15 @@ from lexicons.vocabulary import Vocabulary
 
 # A word this likely to be a name is taken for one. Lower also silences more plain words.
 SUSPICION = 0.15
-FAINT_SUSPICION = 0.05  # for a word with little feeling, which is little loss
+# A word with little feeling is little loss, so less will do: this chance under the strength
+# FAINT, and under WEAK that it begins as the name of a country or a language does.
+FAINT_SUSPICION, FAINT, WEAK = 0.05, 0.35, 0.5
 STEM = 5  # letters that two words must share to be taken for forms of one word
 ORDINARY_STEP = 10  # every so many words of a language stand for its ordinary ones
 
 
 def find_names(
-    vocabulary: Vocabulary, english: Vocabulary, faint: np.ndarray
+    vocabulary: Vocabulary, english: Vocabulary, strengths: np.ndarray
 ) -> np.ndarray:
     """Tell for each term whether it is or holds a name, listed or not."""
     examples = [_examples(english)]
@@ -25,7 +28,7 @@ def find_names(
     chances = model.predict_proba(vocabulary.vectors)[:, 1:]
     means, _ = vocabulary.lemma_means(np.arange(len(chances)), chances)
     means[: len(chances)] = np.maximum(means[: len(chances)], chances)
-    suspects = means[:, 0] > np.where(faint, FAINT_SUSPICION, SUSPICION)
+    suspects = means[:, 0] > np.where(strengths < FAINT, FAINT_SUSPICION, SUSPICION)
 
     terms, lemmas = vocabulary.terms, vocabulary.lemmas
     feelings = written.listed(vocabulary.language, ("feelings",))
@@ -40,11 +43,25 @@ def find_names(
     # Turkish "kız" is both "girl" and "be angry", so a lemma may mislead.
     suspects |= inflected & [term[:STEM] not in plain_stems for term in terms]
     suspects |= [term.startswith(name_stems) for term in terms]
+    if vocabulary is not english:  # whose list is long, and whose seeds need "hungry"
+        stems = _people_stems(vocabulary.language)
+        suspects |= (strengths < WEAK) & [term.startswith(stems) for term in terms]
     if vocabulary.language == "tr":  # only a name's suffix follows an apostrophe
         suspects |= ["'" in term for term in terms]
     suspects[vocabulary.rows(plain)] = False
     listed = set(names)
     return suspects | [not listed.isdisjoint([term, *term.split()]) for term in terms]
+
+
+def _people_stems(language: str) -> tuple[str, ...]:
+    """Return how the names of countries and languages begin, as those of peoples do too."""
+    locale = Locale(language)
+    names = written.as_terms(
+        [*locale.territories.values(), *locale.languages.values()], language
+    )
+    if language == "zh":
+        return tuple(name.removesuffix("语") for name in names if len(name) > 2)
+    return tuple(name[: max(4, len(name) - 4)] for name in names if len(name) > 3)
 
 
 def _examples(vocabulary: Vocabulary) -> tuple[np.ndarray, np.ndarray]:

@@ -15,7 +15,6 @@ FUNCTION_WORDS = 100  # the most frequent words have weight only if a list gives
 # The strength that a word needs, by its rank: the encoder knows rare words less well.
 NEEDED = {4000: 0.0, 10_000: 0.2, 30_000: 0.35}
 GOOD_DICTIONARY = 0.6  # holds this share of the frequent words
-FAINT = 0.35  # a word under this strength is more readily taken for a name
 WILDCARD_STRENGTH = 0.25  # from which a word stands for all that begin with it
 STRONG = 0.5  # a term of this strength gets more forms, which makes the files larger
 PLAIN_JOY = 0.65  # a word of this strength is sad when negated; "no party" is not
@@ -53,7 +52,7 @@ def table_of(vocabulary: Vocabulary, english: Vocabulary, teacher: affect.Teache
         broad = affect.merge(fine, written.fine_emotions(), affect.BROAD)
     else:
         broad, fine = affect.carried_affect(vocabulary, teacher)
-    names = find_names(vocabulary, english, faint=broad.max(axis=1) < FAINT)
+    names = find_names(vocabulary, english, broad.max(axis=1))
     listed = written.words(language, written.fine_emotions())
     silent = np.arange(len(names)) < FUNCTION_WORDS
     silent[vocabulary.rows(listed.texts)] = ~listed.strengths.any(axis=1)

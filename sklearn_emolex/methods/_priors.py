@@ -51,8 +51,23 @@ class Prior:
         if self.backoff is None:
             return rows, vectors
         absent = absent[places[absent] < 0]
-        more = backed_off(self.backoff, [terms[row] for row in absent.tolist()])
+        more = _backed_off(self.backoff, *_bare([terms[row] for row in absent.tolist()]))
         return np.append(rows, absent), np.vstack([vectors, more])
+
+    def weights(self, matrix: Array, backoff: Backoff | None) -> Array:
+        """Return the weights of the table's terms, as if no training document held them."""
+        weights = self.table.vectors @ matrix
+        if backoff is not None:
+            rows, words, negated = self._words
+            weights[rows] += _backed_off(backoff, words, negated)
+        return np.asarray(weights)
+
+    @cached_property
+    def _words(self) -> tuple[Array, str, Array]:
+        # A word that a lexicon lists as a zero was removed, and gains nothing back.
+        is_word = np.array([" " not in term for term in self.table.terms], bool)
+        rows = np.flatnonzero(is_word & self.table.vectors.any(axis=1))
+        return rows, *_bare(self.table.take(rows).terms)
 
     @cached_property
     def _has_wildcards(self) -> bool:
@@ -63,9 +78,8 @@ class Prior:
         return Wildcards(self.table.terms)
 
 
-def backed_off(backoff: Backoff, terms: Sequence[str]) -> Array:
-    """Return the weights that a back-off gives to terms of one word."""
-    return BackoffIndex(backoff).weigh(*_bare(terms))[:, : backoff.weights.shape[1]]
+def _backed_off(backoff: Backoff, words: str, negated: Array) -> Array:
+    return BackoffIndex(backoff).weigh(words, negated)[:, : backoff.weights.shape[1]]
 
 
 def _bare(terms: Sequence[str]) -> tuple[str, Array]:

@@ -145,18 +145,27 @@ def fit_lexicon(data: Counted, options: Options) -> Lexicon:
         count_power=0.5,
         **counts.lexicon_fields(),
     )
-    own, shared = np.split(_rounded(found.parts), [len(counts.terms)])
-    listed = features.listed.copy()
-    if prior is not None and prior.is_public:
-        listed |= prior.table.rows(counts.terms) >= 0
-    if options.selects:
-        lexicon = with_weights(lexicon, own)
-    elif not listed.all():
-        lexicon = take(lexicon, np.flatnonzero(listed))
-    backoff = _backoff(features, shared, negated_share)
+    backoff = _backoff(features, found, negated_share)
+    lexicon = _only_listed(lexicon, features, found, prior, options)
     if prior is None:
         return replace(lexicon, backoff=backoff)
     return _with_prior(lexicon, backoff, prior, found.matrix, counts.terms, options)
+
+
+def _only_listed(
+    lexicon: Lexicon,
+    features: Features,
+    found: Solution,
+    prior: Prior | None,
+    options: Options,
+) -> Lexicon:
+    """Drop the terms that were not selected, or that could be private."""
+    if options.selects:
+        return with_weights(lexicon, _rounded(found.parts[: len(lexicon)]))
+    listed = features.listed
+    if prior is not None and prior.is_public:
+        listed = listed | (prior.table.rows(lexicon.terms) >= 0)
+    return lexicon if listed.all() else take(lexicon, np.flatnonzero(listed))
 
 
 def _with_prior(
@@ -246,7 +255,8 @@ def _tuned_decision(
     return calibrated(decision, scores - thresholds, tested), thresholds
 
 
-def _backoff(features: Features, weights: Array, negated_share: float) -> Backoff | None:
+def _backoff(features: Features, found: Solution, negated_share: float) -> Backoff | None:
+    weights = _rounded(found.parts[len(features.listed) :])
     rows = np.flatnonzero(weights.any(axis=1))
     if not len(rows):
         return None

@@ -1,6 +1,7 @@
 """The prior's place in the linear model: weights gain ``vectors @ matrix``."""
 
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from sklearn_emolex.lexicon._backoff import Backoff
 from sklearn_emolex.lexicon._lexicon import Lexicon
 from sklearn_emolex.lexicon._ranking import Cutoff, best, cutoff_weight, evidence
 from sklearn_emolex.methods._counts import TermCounts
-from sklearn_emolex.methods._priors import Prior, backed_off
+from sklearn_emolex.methods._priors import Prior
 from sklearn_emolex.prior._vectors import TermVectors
 
 # How far the matrix may move a document's scores, at 100 documents. It shrinks with the
@@ -19,6 +20,7 @@ _FREEDOM = 1.3
 # Training words' vectors count as at least this share of a typical one's length. Else a few
 # faint ones would earn a huge matrix, and unseen words huge weights.
 _FAINTEST = 0.25
+_NAMESAKE_WORTH = 300  # documents; more keeps a lexicon longer, even if it is wrong
 _EVEN_SHARE = 1.0  # of the matrix's freedom; less favours the cells that the counts favour
 
 
@@ -71,6 +73,10 @@ class Vectors(NamedTuple):
         variances = np.outer(squares, np.maximum(shares * (1 - shares), 1e-3)) + 1e-12
         support = _EVEN_SHARE + np.maximum(excess, 0) ** 2 / variances
         freedom = _FREEDOM * (size / 100) ** -0.25 / length
+        # A few rows must not undo what an emotion's namesake in a lexicon knows.
+        freedom = freedom * np.where(
+            self.start.any(axis=0), size / (size + _NAMESAKE_WORTH), 1
+        )
         return self._replace(scales=freedom * np.sqrt(support / support.mean()))
 
 
@@ -80,13 +86,8 @@ def unseen_terms(
     """Return the prior's terms that training did not see, and their weights."""
     is_new = np.ones(len(prior.table.terms) + 1, bool)
     is_new[prior.table.rows(seen)] = False
-    new = prior.table.take(np.flatnonzero(is_new[:-1]))
-    weights = new.vectors @ matrix
-    if backoff is not None:
-        # A word that the prior lists as a zero was removed, and stays so.
-        rows = np.flatnonzero(new.vectors.any(axis=1) & [" " not in t for t in new.terms])
-        weights[rows] += backed_off(backoff, new.take(rows).terms)
-    return new.terms, weights
+    terms = tuple(compress(prior.table.terms, is_new.tolist()))
+    return terms, prior.weights(matrix, backoff)[is_new[:-1]]
 
 
 def left_over(
