@@ -6,6 +6,5 @@ Text passes through ``scan`` (bytes to tokens), ``hashing`` (tokens to numbers),
 
 The loops check no bounds and allocate nothing: their callers make room first. A wrongly
 guessed branch costs more than a whole token, so a loop often keeps an item by writing it
-and then adding a condition to a count. Look-ups in large tables get a short loop of their
-own, in which many can wait for memory at once.
+and then adding a condition to a count.
 """

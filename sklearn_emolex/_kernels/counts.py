@@ -8,6 +8,7 @@ from sklearn_emolex._kernels.jit import (
     index,
     kernel,
 )
+from sklearn_emolex._kernels.memory import ahead, prefetch
 
 # A table of counts has a row per term: these columns, then its occurrences under each
 # emotion, and then perhaps an extra count under each emotion.
@@ -49,6 +50,7 @@ def count_terms(
             strength = weight * strengths[at] if n_labels else 0.0
             stamp = row * n_emotions + k + 1.0
             for p in range(start, end):
+                prefetch(table, ahead(columns, p))
                 term = index(columns[index(p)])
                 value = values[index(p)] if len(values) else 1.0
                 new = table[term, LAST_SEEN] != stamp

@@ -37,6 +37,7 @@ from sklearn_emolex._kernels.layout import (
     word_node,
     word_of,
 )
+from sklearn_emolex._kernels.memory import ahead, prefetch
 from sklearn_emolex._types import Array
 
 # A string's key is its first bytes and then its length. That is all of a short string;
@@ -68,13 +69,11 @@ def _short_key(eights: Array, start: Any, length: Any) -> tuple[Any, Any, Any]:
 
 
 @helper
-def _read_slots(slots: Array, keys: Array, numbers: Array, scratch: Array) -> None:
-    """Replace slots by their rows, and draw those into the cache."""
-    # In loops this short the waits for memory overlap: a quarter off a prediction.
+def _read_slots(slots: Array, numbers: Array) -> None:
+    """Replace slots by their rows."""
     for t in range(len(numbers)):
+        prefetch(slots, ahead(numbers, t))
         numbers[t] = slots[index(numbers[t])]
-    for t in range(len(numbers)):
-        scratch[t] = keys[index(numbers[t]), -1] == NO_KEY
 
 
 @helper
@@ -108,8 +107,9 @@ def try_strings(
     for t in range(len(spans)):
         a, b, c = _short_key(eights, wide(spans[t, 0]), spans[t, 1] - spans[t, 0])
         numbers[t] = _hash(a, b, c, seed) & mask
-    _read_slots(slots, keys, numbers, pending)
+    _read_slots(slots, numbers)
     for t in range(len(spans)):
+        prefetch(keys, ahead(numbers, t))
         length, row = wide(spans[t, 1] - spans[t, 0]), index(numbers[t])
         a, b, c = _short_key(eights, wide(spans[t, 0]), length)
         differs = (keys[row, 0] ^ a | keys[row, 1] ^ b | keys[row, 2] ^ c) != 0
@@ -223,8 +223,9 @@ def try_neighbours(
         key = wanted[t, 0] = pair_key(word_node(word_of(codes[t])), word_of(codes[t + 1]))
         numbers[t] = _hash(key, uint64(0), uint64(0), seed) & mask
     numbers[len(codes) - 1] = 0
-    _read_slots(slots, keys, numbers, pending)
+    _read_slots(slots, numbers)
     for t in range(len(codes) - 1):
+        prefetch(keys, ahead(numbers, t))
         first, second = codes[t], codes[t + 1]
         apart = (first | second) & (DROPPED | BREAKS) | first & LAST
         row = index(numbers[t]) * index(apart == 0)

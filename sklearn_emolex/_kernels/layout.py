@@ -91,6 +91,11 @@ def pair_key(node: Any, word: Any) -> Any:
     return np.uint64(np.int64(node) << 32 | np.int64(word))
 
 
+def node_of_pair(keys: Array) -> Array:
+    """Return what pairs start with."""
+    return keys.astype(np.int64) >> 32
+
+
 def words_of_pairs(keys: Array) -> tuple[Array, Array]:
     """Return the words of two-word phrases."""
     signed = keys.astype(np.int64)

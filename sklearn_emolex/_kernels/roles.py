@@ -27,6 +27,7 @@ from sklearn_emolex._kernels.layout import (
     word_node,
     word_of,
 )
+from sklearn_emolex._kernels.memory import ahead, prefetch
 from sklearn_emolex._types import Array
 
 # The words that a negator reaches. More catch "not at all happy", and negate bystanders.
@@ -38,6 +39,7 @@ NO_CONCEPT = NO_IDIOM = -1
 def look_up_codes(spellings: Ints, bounds: Longs, known: Longs, codes: LongsOut) -> None:
     """Give each token the code of its spelling, and mark each document's last."""
     for t in range(len(spellings)):
+        prefetch(known, ahead(spellings, t))
         codes[t] = known[index(spellings[t])]
     for d in range(len(bounds)):
         if bounds[d]:

@@ -22,6 +22,7 @@ from sklearn_emolex._kernels.jit import (
     index,
     kernel,
 )
+from sklearn_emolex._kernels.memory import ahead, prefetch
 
 LANES = 8  # weights have a multiple of this many columns
 
@@ -45,6 +46,7 @@ def count_once(
     for d in range(len(bounds) - 1):
         start, end, rate, mass = bounds[d], bounds[d + 1], rates[d], 0.0
         for p in range(start, end):
+            prefetch(repeats, ahead(columns, p))
             repeats[index(columns[index(p)])] += 1
         for p in range(start, end):
             term = index(columns[index(p)])
@@ -72,6 +74,7 @@ def _add_rows(
         for lane in range(0, weights.shape[1], LANES):
             s0 = s1 = s2 = s3 = s4 = s5 = s6 = s7 = zero
             for p in range(bounds[d], bounds[d + 1]):
+                prefetch(weights, ahead(columns, p))
                 term, k = index(columns[index(p)]), np.uint16(lane)
                 value = values[index(p)] if len(values) else weights.dtype.type(1)
                 s0 += value * weights[term, k]

@@ -34,6 +34,7 @@ from sklearn_emolex._kernels.layout import (
     word_node,
     word_of,
 )
+from sklearn_emolex._kernels.memory import ahead, prefetch
 
 
 @helper
@@ -63,6 +64,7 @@ def find_columns(
     ``pairs`` has their numbers, or is empty. Return the new number of columns.
     """
     for t in range(len(codes)):
+        prefetch(columns, _word_key(ahead(codes, t)))
         key, is_term = index(_word_key(codes[t])), codes[t] & DROPPED == 0
         if add_words & is_term & (columns[key] == 0):
             keys[size] = key
@@ -70,6 +72,7 @@ def find_columns(
             columns[key] = size
         found[0, t] = columns[key] * is_term - 1
     for t in range(len(pairs) - 1):
+        prefetch(columns, _phrase_key(ahead(pairs, t), 0))
         is_term = pairs[t] >= 0
         key = index(_phrase_key(pairs[t] * is_term, codes[t] | codes[t + 1]))
         if add_pairs & is_term & (columns[key] == 0):
@@ -86,6 +89,7 @@ def list_terms(
     pairs: Ints,
     found: IntRows,
     longest: int,
+    continues: Bytes,
     slots: Ints,
     phrases: Keys,
     seed: int,
@@ -96,6 +100,7 @@ def list_terms(
 ) -> None:
     """List the columns ``found``, and those of phrases of up to ``longest`` words.
 
+    ``continues`` tells, from its second item on, which pairs start a longer phrase.
     ``lasts`` gets each entry's last token, and ``starts`` each token's first entry.
     """
     n = 0
@@ -105,7 +110,7 @@ def list_terms(
         n += word >= 0
         entries[index(n)], lasts[index(n)] = pair, t + 1
         n += pair >= 0
-        if longest <= 2 or pairs[t] < 0:
+        if longest <= 2 or not continues[index(pairs[t] + 1)]:
             continue
         phrase, roles = wide(pairs[t]), codes[t] | codes[t + 1]
         for last in range(t + 2, t + longest):

@@ -115,7 +115,17 @@ class Analyzer:
         entries, lasts = np.empty((2, len(codes) * longest + 2), np.int32)
         starts = np.empty(len(codes) + 1, np.int32)
         table = phrases.slots, phrases.keys, phrases.seed, vocabulary.columns
-        terms.list_terms(codes, pairs, found, longest, *table, entries, lasts, starts)
+        terms.list_terms(
+            codes,
+            pairs,
+            found,
+            longest,
+            vocabulary.continues,
+            *table,
+            entries,
+            lasts,
+            starts,
+        )
         size, bounds = starts.item(-1), starts[tokens.bounds].astype(np.int64)
         batch = Batch(start, stop, entries[:size], bounds, starts, lasts[:size], tokens)
         return (

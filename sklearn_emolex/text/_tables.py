@@ -201,6 +201,11 @@ class PhraseTable(_Table):
         """Return each phrase's two words, in a table of two-word phrases."""
         return layout.words_of_pairs(self.keys[1 : self.size + 1, 0])
 
+    def continued(self) -> Array:
+        """Return the phrases with which a longer one starts."""
+        keys = layout.term_key(layout.node_of_pair(self.keys[1 : self.size + 1, 0]), False)
+        return layout.number_of(keys[layout.is_phrase(keys)])
+
     def _settle(self, wanted: Array, pending: Array, add: bool, numbers: Array) -> None:
         if add:
             self._reserve(len(pending))

@@ -20,7 +20,7 @@ from sklearn_emolex.text._tables import (
     split,
     unpack,
 )
-from sklearn_emolex.text._terms import NEGATION_PREFIX, WILDCARD
+from sklearn_emolex.text._terms import NEGATION_PREFIX, WILDCARD, is_wildcard
 from sklearn_emolex.text._wildcards import Wildcards
 
 
@@ -42,6 +42,7 @@ class Vocabulary:
         self.phrases = PhraseTable()
         self.longest = 2  # words in a phrase
         self.spaced_phrases = True  # whether any phrase has spaces
+        self.continues = np.zeros(1, np.uint8)  # as the loop that lists terms takes it
         self.columns = np.zeros(layout.KEYS_PER_NUMBER, np.int32)  # by key, plus 1
         self.keys = np.zeros(0, np.int64)  # a column's key
         self.size = 0
@@ -208,7 +209,8 @@ class TermIndex(Vocabulary):
         self._terms, self.size, self.longest = terms, len(terms), 1
         packed = pack(terms)
         data = encode(packed).copy()
-        starts, rows = split(data)[:, 0], np.arange(len(terms))
+        spans, rows = split(data), np.arange(len(terms))
+        starts = spans[:, 0]
         for k, byte in enumerate(NEGATION_PREFIX.encode()):
             rows = rows[data[starts[rows] + k] == byte]
         data[starts[rows, None] + np.arange(len(NEGATION_PREFIX))] = ord(" ")
@@ -222,9 +224,12 @@ class TermIndex(Vocabulary):
         self._place_whole(np.flatnonzero(whole & ~spaced))
         # Phrases are most of a lexicon, and few texts hold a word with a space in it.
         self._unplaced_phrases, self._n_seen = np.flatnonzero(spaced), self.words.size
+        self.continues = np.zeros(self.phrases.size + 1, np.uint8)
+        self.continues[self.phrases.continued() + 1] = 1
         self._wildcards = None
-        if wildcards and WILDCARD + "\0" in packed:
-            self._wildcards = Wildcards(terms)
+        starred = np.flatnonzero(data[spans[:, 1] - 1] == ord(WILDCARD)).tolist()
+        if wild := [row for row in starred if wildcards and is_wildcard(terms[row])]:
+            self._wildcards = Wildcards(terms, wild)
             self._place_wildcards(self.words.packed(), 0)
 
     def catch_up(self) -> None:

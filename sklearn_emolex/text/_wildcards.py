@@ -6,15 +6,13 @@ import numpy as np
 
 from sklearn_emolex._types import Array
 from sklearn_emolex.text._tables import StringTable, encode, pack, split
-from sklearn_emolex.text._terms import NEGATION_PREFIX, WILDCARD, is_wildcard
+from sklearn_emolex.text._terms import NEGATION_PREFIX
 
 
 class Wildcards:
-    """The wildcard entries among some terms."""
+    """The wildcard entries at ``rows`` of some terms."""
 
-    def __init__(self, terms: Sequence[str]) -> None:
-        rows = [row for row, term in enumerate(terms) if term.endswith(WILDCARD)]
-        rows = [row for row in rows if is_wildcard(terms[row])]
+    def __init__(self, terms: Sequence[str], rows: list[int]) -> None:
         negated = [int(terms[row].startswith(NEGATION_PREFIX)) for row in rows]
         self._starts = StringTable()
         numbers = self._starts.number(

@@ -1,0 +1,42 @@
+"""Asking for memory before it is needed, which takes a quarter off a prediction."""
+
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba.extending import intrinsic, overload
+
+from sklearn_emolex._kernels.jit import helper, index
+from sklearn_emolex._types import Array
+
+AHEAD = 128  # items; enough for memory to answer, and few enough to stay in the cache
+
+
+@helper
+def ahead(items: Array, p: Any) -> Any:
+    """Return the item whose memory to ask for while working on item ``p``."""
+    return items[index(p + AHEAD if p + AHEAD < len(items) else p)]
+
+
+def prefetch(array: Array, row: Any) -> None:
+    """Start loading a row into the cache. Any row will do, even one out of bounds."""
+
+
+@overload(prefetch, jit_options={"forceinline": True})
+def _compiled_prefetch(array, row):  # type: ignore[no-untyped-def]
+    return lambda array, row: _load(
+        array.ctypes.data + index(row) * index(array.strides[0])
+    )
+
+
+@intrinsic
+def _load(context: Any, address: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        pointer = builder.inttoptr(
+            arguments[0], context.get_value_type(numba.types.voidptr)
+        )
+        values = [pointer, *map(ir.IntType(32), (0, 3, 1))]  # to read, to keep, as data
+        kind = ir.FunctionType(ir.VoidType(), [value.type for value in values])
+        builder.call(builder.module.declare_intrinsic("llvm.prefetch", fnty=kind), values)
+
+    return numba.void(numba.uintp), build
