@@ -51,6 +51,7 @@ def count_terms(
             stamp = row * n_emotions + k + 1.0
             for p in range(start, end):
                 prefetch(table, ahead(columns, p))
+                prefetch(table, ahead(columns, p) + 1)  # a row spans cache lines
                 term = index(columns[index(p)])
                 value = values[index(p)] if len(values) else 1.0
                 new = table[term, LAST_SEEN] != stamp

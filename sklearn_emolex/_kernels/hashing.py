@@ -16,7 +16,6 @@ from numpy import uint64
 from sklearn_emolex._kernels.jit import (
     Bytes,
     BytesOut,
-    Eights,
     IntRows,
     Ints,
     IntsOut,
@@ -37,7 +36,7 @@ from sklearn_emolex._kernels.layout import (
     word_node,
     word_of,
 )
-from sklearn_emolex._kernels.memory import ahead, prefetch
+from sklearn_emolex._kernels.memory import AHEAD, ahead, eight_at, prefetch
 from sklearn_emolex._types import Array
 
 # A string's key is its first bytes and then its length. That is all of a short string;
@@ -47,8 +46,10 @@ NO_KEY = uint64(np.iinfo(uint64).max)
 _SHORT = 8 * STRING_KEY_WIDTH - 1
 _UNSETTLED = -2
 _LENGTH_SHIFT, _HALF = uint64(56), uint64(32)
-_MASKS = (np.arange(_SHORT + 1)[:, None] > np.arange(_SHORT + 1)).astype(np.uint8) * 255
-_MASKS = _MASKS.astype(np.uint8).view("<u8")  # by length, the bytes that a string has
+_LONG = uint64(_SHORT + 1) << _LENGTH_SHIFT
+# For each length, the bytes of a key that a string fills.
+_FILLED = np.minimum(np.arange(_SHORT + 2), _SHORT)[:, None] > np.arange(_SHORT + 1)
+_MASKS = np.where(_FILLED, 255, 0).astype(np.uint8).view("<u8")
 _ODD = uint64(0xD6E8FEB86659FD93), uint64(0x9E3779B97F4A7C15)
 
 
@@ -56,16 +57,6 @@ _ODD = uint64(0xD6E8FEB86659FD93), uint64(0x9E3779B97F4A7C15)
 def _hash(a: Any, b: Any, c: Any, seed: int) -> Any:
     mixed = (a ^ b * _ODD[0] ^ c * _ODD[1]) * uint64(seed)
     return (mixed ^ mixed >> _HALF) * uint64(seed) >> _HALF
-
-
-@helper
-def _short_key(eights: Array, start: Any, length: Any) -> tuple[Any, Any, Any]:
-    kept = index(length if length < _SHORT else _SHORT)
-    return (
-        eights[index(start)] & _MASKS[kept, 0],
-        eights[index(start + 8)] & _MASKS[kept, 1],
-        eights[index(start + 16)] & _MASKS[kept, 2] | kept << _LENGTH_SHIFT,
-    )
 
 
 @helper
@@ -93,37 +84,45 @@ def _list_unsettled(numbers: Array, pending: Array) -> int:
 
 @kernel
 def try_strings(
-    eights: Eights,
+    data: Bytes,
     spans: IntRows,
     slots: Ints,
     keys: Keys,
     seed: int,
     add: bool,
+    wanted: KeysOut,
     numbers: IntsOut,
     pending: IntsOut,
-) -> tuple[int, int]:
-    """Try each string's first slot. Return how many are ``pending``, and their bytes."""
-    mask, size = uint64(len(slots) - 1), 0
+) -> int:
+    """Try each string's first slot, and return how many are ``pending``.
+
+    ``wanted`` gets a column with each one's key.
+    """
+    a, b, c = wanted[0], wanted[1], wanted[2]
     for t in range(len(spans)):
-        a, b, c = _short_key(eights, wide(spans[t, 0]), spans[t, 1] - spans[t, 0])
-        numbers[t] = _hash(a, b, c, seed) & mask
+        start, length = wide(spans[t, 0]), wide(spans[t, 1] - spans[t, 0])
+        kept = index(length if length <= _SHORT else _SHORT + 1)
+        a[t] = eight_at(data, start) & _MASKS[kept, 0]
+        b[t] = eight_at(data, start + 8) & _MASKS[kept, 1]
+        c[t] = eight_at(data, start + 16) & _MASKS[kept, 2] | kept << _LENGTH_SHIFT
+    mask = uint64(len(slots) - 1)
+    for t in range(len(spans)):
+        numbers[t] = _hash(a[t], b[t], c[t], seed) & mask
     _read_slots(slots, numbers)
     for t in range(len(spans)):
         prefetch(keys, ahead(numbers, t))
-        length, row = wide(spans[t, 1] - spans[t, 0]), index(numbers[t])
-        a, b, c = _short_key(eights, wide(spans[t, 0]), length)
-        differs = (keys[row, 0] ^ a | keys[row, 1] ^ b | keys[row, 2] ^ c) != 0
-        unsettled = differs & (add | (row != 0)) | (length > _SHORT)
+        row = index(numbers[t])
+        differs = (keys[row, 0] ^ a[t] | keys[row, 1] ^ b[t] | keys[row, 2] ^ c[t]) != 0
+        unsettled = differs & (add | (row != 0)) | (c[t] >= _LONG)
         numbers[t] = _number_or_unsettled(row, unsettled)
-        size += unsettled * length
-    return _list_unsettled(numbers, pending), size
+    return _list_unsettled(numbers, pending)
 
 
 @kernel
 def settle_strings(
     data: Bytes,
-    eights: Eights,
     spans: IntRows,
+    wanted: Keys,
     pending: Ints,
     slots: IntsOut,
     keys: KeysOut,
@@ -137,15 +136,13 @@ def settle_strings(
     """Give the pending strings their numbers, or -1. Return the table's new size."""
     mask = uint64(len(slots) - 1)
     for k in range(len(pending)):
-        t = pending[k]
-        start = wide(spans[t, 0])
-        length = spans[t, 1] - start
-        a, b, c = _short_key(eights, start, length)
+        t = index(ahead(pending, k))
+        prefetch(slots, _hash(wanted[0, t], wanted[1, t], wanted[2, t], seed) & mask)
+        t = index(pending[k])
+        start, length = wide(spans[t, 0]), wide(spans[t, 1] - spans[t, 0])
+        a, b, c = wanted[0, t], wanted[1, t], wanted[2, t]
         if length > _SHORT:
-            for i in range(start + 16, start + length - 8, 8):
-                c = _hash(eights[i], c, c, seed)
-            last = eights[start + length - 8]
-            c = _hash(last, c, c, seed) | uint64(_SHORT + 1) << _LENGTH_SHIFT
+            c = _hash_of_rest(data, start, length, seed) | _LONG
         slot = _hash(a, b, c, seed) & mask
         while slots[slot]:
             row = index(slots[slot])
@@ -169,6 +166,15 @@ def settle_strings(
     return size
 
 
+@helper
+def _hash_of_rest(data: Array, start: Any, length: Any, seed: int) -> Any:
+    """Hash a long string from its seventeenth byte on."""
+    mixed = eight_at(data, start + 16) & _MASKS[_SHORT, 2] | uint64(_SHORT) << _LENGTH_SHIFT
+    for i in range(start + 16, start + length - 8, 8):
+        mixed = _hash(eight_at(data, i), mixed, mixed, seed)
+    return _hash(eight_at(data, start + length - 8), mixed, mixed, seed)
+
+
 @kernel
 def gather_strings(store: Bytes, offsets: Longs, numbers: Longs, joined: BytesOut) -> None:
     """Join the stored strings that have these numbers."""
@@ -179,15 +185,23 @@ def gather_strings(store: Bytes, offsets: Longs, numbers: Longs, joined: BytesOu
             n += 1
 
 
+@helper
+def _hash_of_row(keys: Array, row: Any, seed: int) -> Any:
+    if keys.shape[1] == STRING_KEY_WIDTH:
+        return _hash(keys[row, 0], keys[row, 1], keys[row, 2], seed)
+    return _hash(keys[row, 0], uint64(0), uint64(0), seed)
+
+
 @kernel
 def fill_slots(keys: Keys, size: int, seed: int, slots: IntsOut) -> None:
     """Give every key a slot in an empty table."""
-    mask, zero = uint64(len(slots) - 1), uint64(0)
+    mask = uint64(len(slots) - 1)
     for row in range(1, size + 1):
-        b = c = zero
-        if keys.shape[1] == STRING_KEY_WIDTH:
-            b, c = keys[row, 1], keys[row, 2]
-        slot = _hash(keys[row, 0], b, c, seed) & mask
+        prefetch(
+            slots,
+            _hash_of_row(keys, row + AHEAD if row + AHEAD <= size else row, seed) & mask,
+        )
+        slot = _hash_of_row(keys, row, seed) & mask
         while slots[slot]:
             slot = (slot + uint64(1)) & mask
         slots[slot] = row
@@ -210,28 +224,31 @@ def try_neighbours(
     keys: Keys,
     seed: int,
     add: bool,
-    wanted: KeysOut,
+    scratch: KeysOut,
     numbers: IntsOut,
     pending: IntsOut,
 ) -> int:
     """Try the first slot of each token paired with the next.
 
-    Return how many are ``pending``; ``wanted`` gets the keys.
+    Return how many are ``pending``; the first row of ``scratch`` gets the keys.
     """
-    mask = uint64(len(slots) - 1)
+    mask, wanted, found = uint64(len(slots) - 1), scratch[0], scratch[1]
     for t in range(len(codes) - 1):
-        key = wanted[t, 0] = pair_key(word_node(word_of(codes[t])), word_of(codes[t + 1]))
-        numbers[t] = _hash(key, uint64(0), uint64(0), seed) & mask
-    numbers[len(codes) - 1] = 0
-    _read_slots(slots, numbers)
-    for t in range(len(codes) - 1):
-        prefetch(keys, ahead(numbers, t))
         first, second = codes[t], codes[t + 1]
         apart = (first | second) & (DROPPED | BREAKS) | first & LAST
-        row = index(numbers[t]) * index(apart == 0)
-        differs = keys[row, 0] != wanted[t, 0]
-        numbers[t] = _number_or_unsettled(row, (apart == 0) & differs & (add | (row != 0)))
-    numbers[len(codes) - 1] = -1
+        key = pair_key(word_node(word_of(first)), word_of(second))
+        wanted[t] = NO_KEY if apart else key
+    wanted[len(codes) - 1] = NO_KEY
+    for t in range(len(codes)):
+        numbers[t] = _hash(wanted[t], uint64(0), uint64(0), seed) & mask
+    _read_slots(slots, numbers)
+    for t in range(len(codes)):
+        prefetch(keys, ahead(numbers, t))
+        found[t] = keys[index(numbers[t]), 0]
+    for t in range(len(codes)):
+        row = numbers[t] if wanted[t] != NO_KEY else 0
+        unsettled = (wanted[t] != NO_KEY) & (found[t] != wanted[t]) & (add | (row != 0))
+        numbers[t] = _number_or_unsettled(row, unsettled)
     return _list_unsettled(numbers, pending)
 
 
@@ -249,9 +266,9 @@ def settle_pairs(
     """Give the pending pairs their numbers, or -1. Return the table's new size."""
     for k in range(len(pending)):
         t = index(pending[k])
-        slot = pair_slot(slots, keys, seed, wanted[t, 0])
+        slot = pair_slot(slots, keys, seed, wanted[0, t])
         if add and not slots[slot]:
             size += 1
-            slots[slot], keys[size, 0] = size, wanted[t, 0]
+            slots[slot], keys[size, 0] = size, wanted[0, t]
         numbers[t] = slots[slot] - 1
     return size

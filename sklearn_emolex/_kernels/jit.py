@@ -43,8 +43,6 @@ FloatRowsOut = Annotated[Array, _array(numba.float64, 2, written=True)]
 Singles = Annotated[Array, _array(numba.float32)]
 SingleRows = Annotated[Array, _array(numba.float32, 2)]
 SingleRowsOut = Annotated[Array, _array(numba.float32, 2, written=True)]
-# Item i holds the eight bytes that start at i; see layout.eights.
-Eights = Annotated[Array, numba.types.Array(numba.uint64, 1, "A", True, aligned=False)]
 
 # numba tests every signed index for being negative. Casting it saves a tenth of the time.
 index = np.uintp

@@ -14,11 +14,6 @@ from sklearn_emolex._types import Array
 PADDING = 32
 
 
-def eights(data: Array) -> Array:
-    """View bytes so that item ``i`` holds the eight that start at ``i``."""
-    return np.ndarray((len(data) - 7,), "<u8", data, strides=(1,))
-
-
 @helper
 def character(eight: Any) -> tuple[Any, int]:
     """Return the first code point in eight bytes of UTF-8, and its width."""

@@ -1,4 +1,4 @@
-"""Asking for memory before it is needed, which takes a quarter off a prediction."""
+"""Two ways to read memory that NumPy lacks."""
 
 from typing import Any
 
@@ -18,19 +18,45 @@ def ahead(items: Array, p: Any) -> Any:
     return items[index(p + AHEAD if p + AHEAD < len(items) else p)]
 
 
+def eight_at(data: Array, i: Any) -> Any:
+    """Return the eight bytes that start at ``i``, as one number."""
+    return data[i : i + 8].view("<u8")[0]
+
+
+@overload(eight_at, jit_options={"forceinline": True})
+def _compiled_eight_at(data, i):  # type: ignore[no-untyped-def]
+    def read(data, i):  # type: ignore[no-untyped-def]
+        data[index(i + 7)]  # this does nothing, unless bounds are being checked
+        return _read_address(data.ctypes.data + index(i))
+
+    return read
+
+
+@intrinsic
+def _read_address(context: Any, address: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        pointer = builder.inttoptr(arguments[0], ir.IntType(64).as_pointer())
+        return builder.load(pointer, align=1)
+
+    return numba.uint64(numba.uintp), build
+
+
 def prefetch(array: Array, row: Any) -> None:
-    """Start loading a row into the cache. Any row will do, even one out of bounds."""
+    """Start loading a row into the cache, which takes a quarter off a prediction.
+
+    Any row will do, even one out of bounds.
+    """
 
 
 @overload(prefetch, jit_options={"forceinline": True})
 def _compiled_prefetch(array, row):  # type: ignore[no-untyped-def]
-    return lambda array, row: _load(
+    return lambda array, row: _prefetch_address(
         array.ctypes.data + index(row) * index(array.strides[0])
     )
 
 
 @intrinsic
-def _load(context: Any, address: Any) -> Any:
+def _prefetch_address(context: Any, address: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         pointer = builder.inttoptr(
             arguments[0], context.get_value_type(numba.types.voidptr)

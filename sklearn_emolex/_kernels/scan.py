@@ -6,7 +6,6 @@ import numpy as np
 
 from sklearn_emolex._kernels.jit import (
     Bytes,
-    Eights,
     IntRows,
     IntRowsOut,
     IntsOut,
@@ -32,6 +31,7 @@ from sklearn_emolex._kernels.layout import (
     character,
     starts_character,
 )
+from sklearn_emolex._kernels.memory import eight_at
 from sklearn_emolex._types import Array
 
 # What a byte means, judged with the next. Only UNCLEAR needs the full rules.
@@ -78,7 +78,6 @@ def byte_meanings(classes: Array, faces: Array) -> Array:
 @kernel
 def scan(
     data: Bytes,
-    eights: Eights,
     meanings: Bytes,
     classes: Bytes,
     faces: Keys,
@@ -95,7 +94,7 @@ def scan(
     # Settling most tokens by table, with no branch, takes a sixth off a prediction.
     size, n_stops = len(data) - PADDING, 0
     for i in range(0, size, _STRIDE):
-        eight, are_stops = eights[index(i)], 0
+        eight, are_stops = eight_at(data, i), 0
         for k in range(_STRIDE):
             pair = eight >> np.uint64(8 * k) & _TWO_BYTES
             are_stops |= (meanings[pair] != IN_WORD) << k
@@ -110,9 +109,9 @@ def scan(
         stop = wide(stops[k])
         if stop < start:
             continue
-        meaning = meanings[eights[index(stop)] & _TWO_BYTES]
+        meaning = meanings[eight_at(data, stop) & _TWO_BYTES]
         if meaning == UNCLEAR:
-            start, n = _scan_past(data, eights, classes, faces, start, stop, spans, n)
+            start, n = _scan_past(data, classes, faces, start, stop, spans, n)
             continue
         spans[index(n), 0], spans[index(n), 1] = start, stop
         n += stop > start
@@ -128,7 +127,6 @@ def scan(
 @helper
 def _scan_past(
     data: Array,
-    eights: Array,
     classes: Array,
     faces: Array,
     start: Any,
@@ -139,17 +137,17 @@ def _scan_past(
     """Apply the full rules from ``start`` to beyond ``stop``. Return start and n."""
     running_text, in_hashtag = len(faces) > 0, False
     while start <= stop or in_hashtag:
-        code, width = character(eights[index(start)])
+        code, width = character(eight_at(data, start))
         kind, end = classes[index(code)], start + width
         is_token, hidden = kind != SPACE and kind != MARK and kind != APOSTROPHE, False
         if kind <= CAPITAL:
-            end = _word_end(eights, classes, end, kind, in_hashtag)
-            if running_text and _starts_link(data, eights, start, end):
-                end, hidden = _link_end(data, eights, classes, end), True
+            end = _word_end(data, classes, end, kind, in_hashtag)
+            if running_text and _starts_link(data, start, end):
+                end, hidden = _link_end(data, classes, end), True
         elif UNSPACED <= kind <= FLAG:
-            end = _cluster_end(eights, classes, end, kind)
+            end = _cluster_end(data, classes, end, kind)
         elif kind == SYMBOL and code == _AT:
-            end, hidden = _name_end(data, eights, classes, end), True
+            end, hidden = _name_end(data, classes, end), True
         elif (
             code == _HYPHEN
             and start > 0
@@ -158,34 +156,32 @@ def _scan_past(
         ):
             is_token = False  # a hyphen, not a dash
         elif kind == SYMBOL:
-            end = _emoticon_end(eights, classes, faces, start, end)
+            end = _emoticon_end(data, classes, faces, start, end)
         spans[index(n), 0], spans[index(n), 1] = start, start if hidden else end
         n += is_token
         opens_hashtag = running_text and code == _HASH
         in_hashtag = (in_hashtag or opens_hashtag) and _class_at(
-            eights, classes, end
+            data, classes, end
         ) <= CAPITAL
         start = end
     return start, n
 
 
 @helper
-def _class_at(eights: Array, classes: Array, i: Any) -> Any:
-    return classes[index(character(eights[index(i)])[0])]
+def _class_at(data: Array, classes: Array, i: Any) -> Any:
+    return classes[index(character(eight_at(data, i))[0])]
 
 
 @helper
-def _word_end(
-    eights: Array, classes: Array, i: Any, previous: Any, in_hashtag: bool
-) -> Any:
+def _word_end(data: Array, classes: Array, i: Any, previous: Any, in_hashtag: bool) -> Any:
     """Return the end of a word. In a hashtag, a capital opens another: #IAmSad."""
     while True:
-        code, width = character(eights[index(i)])
+        code, width = character(eight_at(data, i))
         kind = classes[index(code)]
         if kind > APOSTROPHE:
             return i
         if kind == APOSTROPHE or (in_hashtag and kind == CAPITAL):
-            following = _class_at(eights, classes, i + width)
+            following = _class_at(data, classes, i + width)
             if kind == APOSTROPHE and following > CAPITAL:
                 return i
             if kind == CAPITAL and (previous == LETTER or following == LETTER):
@@ -195,11 +191,11 @@ def _word_end(
 
 
 @helper
-def _starts_link(data: Array, eights: Array, start: Any, end: Any) -> Any:
+def _starts_link(data: Array, start: Any, end: Any) -> Any:
     """Tell whether the word at ``start:end`` opens a link or an e-mail address."""
     if data[end] == _COLON:  # scheme://
         return data[end + 1] == _SLASH and data[end + 2] == _SLASH
-    if wide(eights[start] & np.uint64(0xFFFFFFFF)) | _LOWER_CASE == _WWW:
+    if wide(eight_at(data, start) & np.uint64(0xFFFFFFFF)) | _LOWER_CASE == _WWW:
         return _ALPHANUMERIC[data[start + 4]]
     i, dot, at = end, -_MAX_ADDRESS, -1
     while i < end + _MAX_ADDRESS and _IN_ADDRESS[data[i]]:
@@ -212,20 +208,20 @@ def _starts_link(data: Array, eights: Array, start: Any, end: Any) -> Any:
 
 
 @helper
-def _link_end(data: Array, eights: Array, classes: Array, i: Any) -> Any:
-    while _IN_LINK[data[i]] or _class_at(eights, classes, i) <= MARK:
-        i += character(eights[i])[1]
+def _link_end(data: Array, classes: Array, i: Any) -> Any:
+    while _IN_LINK[data[i]] or _class_at(data, classes, i) <= MARK:
+        i += character(eight_at(data, i))[1]
     while _ENDS_CLAUSE[data[i - 1]]:
         i -= 1
     return i
 
 
 @helper
-def _name_end(data: Array, eights: Array, classes: Array, i: Any) -> Any:
+def _name_end(data: Array, classes: Array, i: Any) -> Any:
     """Return the end of the user's name that follows an @."""
-    unspaced = _class_at(eights, classes, i) == UNSPACED
+    unspaced = _class_at(data, classes, i) == UNSPACED
     while True:
-        code, width = character(eights[i])
+        code, width = character(eight_at(data, i))
         kind = classes[code]
         joins = _HYPHEN <= code <= _DOT and _ALPHANUMERIC[data[i + 1]]
         if not (
@@ -236,11 +232,11 @@ def _name_end(data: Array, eights: Array, classes: Array, i: Any) -> Any:
 
 
 @helper
-def _cluster_end(eights: Array, classes: Array, i: Any, kind: Any) -> Any:
+def _cluster_end(data: Array, classes: Array, i: Any, kind: Any) -> Any:
     """Return the end of a character with its marks, of a flag, or of joined emoji."""
     takes_another = kind == FLAG
     while True:
-        code, width = character(eights[index(i)])
+        code, width = character(eight_at(data, i))
         following = classes[index(code)]
         if not (following == MARK or (following == kind and takes_another)):
             return i
@@ -249,13 +245,13 @@ def _cluster_end(eights: Array, classes: Array, i: Any, kind: Any) -> Any:
 
 
 @helper
-def _emoticon_end(eights: Array, classes: Array, faces: Array, start: Any, end: Any) -> Any:
+def _emoticon_end(data: Array, classes: Array, faces: Array, start: Any, end: Any) -> Any:
     """Return the end of the emoticon at ``start``, or else ``end``."""
     for k in range(len(faces)):
-        if eights[index(start)] & faces[k, FACE_MASK] == faces[k, FACE_BYTES]:
+        if eight_at(data, start) & faces[k, FACE_MASK] == faces[k, FACE_BYTES]:
             after = start + wide(faces[k, FACE_LENGTH])
             if not (
-                faces[k, FACE_NEEDS_GAP] and _class_at(eights, classes, after) <= CAPITAL
+                faces[k, FACE_NEEDS_GAP] and _class_at(data, classes, after) <= CAPITAL
             ):
                 return after
     return end
@@ -264,7 +260,6 @@ def _emoticon_end(eights: Array, classes: Array, faces: Array, start: Any, end: 
 @kernel
 def scan_fragments(
     data: Bytes,
-    eights: Eights,
     shortest: int,
     longest: int,
     spans: IntRowsOut,
@@ -281,7 +276,7 @@ def scan_fragments(
             for length in range(1, longest + 1):
                 if data[index(end)] == 0:
                     break
-                end += character(eights[index(end)])[1]
+                end += character(eight_at(data, end))[1]
                 spans[index(n), 0], spans[index(n), 1] = start, end
                 n += length >= shortest
 
@@ -292,7 +287,7 @@ _ZERO, _NINE = b"09"
 
 
 @kernel
-def describe(eights: Eights, spans: IntRows, classes: Bytes, found: IntRowsOut) -> None:
+def describe(data: Bytes, spans: IntRows, classes: Bytes, found: IntRowsOut) -> None:
     """Find each string's class, and its longest runs of one character and of digits.
 
     The class is that of its first character, or LETTER if a later one is a letter.
@@ -301,7 +296,7 @@ def describe(eights: Eights, spans: IntRows, classes: Bytes, found: IntRowsOut) 
         i, previous, kind = wide(spans[t, 0]), -1, END
         repeat = digits = most_repeats = most_digits = 0
         while i < spans[t, 1]:
-            code, width = character(eights[index(i)])
+            code, width = character(eight_at(data, i))
             own = wide(classes[index(code)])
             if own <= CAPITAL or (own == UNSPACED and previous >= 0):
                 kind = LETTER

@@ -22,9 +22,8 @@ from sklearn_emolex._kernels.jit import (
     index,
     kernel,
 )
+from sklearn_emolex._kernels.lanes import LANES, filled, load, plus_product, store
 from sklearn_emolex._kernels.memory import ahead, prefetch
-
-LANES = 8  # weights have a multiple of this many columns
 
 
 @kernel
@@ -68,27 +67,14 @@ def _add_rows(
     sums: FloatRowsOut,
 ) -> None:
     """Multiply sparse rows by ``weights``."""
-    # With a variable for each lane, the sums stay in registers: a tenth off a prediction.
-    zero = weights.dtype.type(0)
     for d in range(len(bounds) - 1):
         for lane in range(0, weights.shape[1], LANES):
-            s0 = s1 = s2 = s3 = s4 = s5 = s6 = s7 = zero
+            total = filled(weights.dtype.type(0))
             for p in range(bounds[d], bounds[d + 1]):
                 prefetch(weights, ahead(columns, p))
-                term, k = index(columns[index(p)]), np.uint16(lane)
                 value = values[index(p)] if len(values) else weights.dtype.type(1)
-                s0 += value * weights[term, k]
-                s1 += value * weights[term, k + 1]
-                s2 += value * weights[term, k + 2]
-                s3 += value * weights[term, k + 3]
-                s4 += value * weights[term, k + 4]
-                s5 += value * weights[term, k + 5]
-                s6 += value * weights[term, k + 6]
-                s7 += value * weights[term, k + 7]
-            sums[d, lane], sums[d, lane + 1] = s0, s1
-            sums[d, lane + 2], sums[d, lane + 3] = s2, s3
-            sums[d, lane + 4], sums[d, lane + 5] = s4, s5
-            sums[d, lane + 6], sums[d, lane + 7] = s6, s7
+                total = plus_product(total, value, load(weights, columns[index(p)], lane))
+            store(sums, d, lane, total)
 
 
 add_rows = kernel(_add_rows)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sklearn_emolex._kernels.layout import eights
 from sklearn_emolex._kernels.scan import scan_fragments
 from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon._sums import NO_VALUES, Rows, add_up, in_lanes, length_scales
@@ -21,7 +20,7 @@ def find_fragments(
     data = encode(("<" + words.replace("\0", ">\0<"))[:-1])
     spans = np.empty((len(data) * (sizes[1] - sizes[0] + 1), 2), np.int32)
     bounds = np.zeros(words.count("\0") + 1, np.int64)
-    scan_fragments(data, eights(data), *sizes, spans, bounds)
+    scan_fragments(data, *sizes, spans, bounds)
     return table.number_spans(data, spans[: bounds[-1]], add=add), bounds
 
 

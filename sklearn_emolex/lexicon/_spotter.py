@@ -16,8 +16,6 @@ from sklearn_emolex.text._terms import NEGATION_PREFIX, is_punctuation
 from sklearn_emolex.text._vocabulary import TermIndex
 
 FEATURES = ("sum", "count", "max")
-# Rows for unseen words take no memory until they are used, and spare copying the others.
-_SPARE_ROWS = 1 << 19
 
 
 class Spotter:
@@ -32,7 +30,7 @@ class Spotter:
         settings = lexicon.settings or TextSettings()
         self.analyzer = Analyzer(settings, index, add_words=bool(lexicon.backoff))
         self._backoff = BackoffIndex(lexicon.backoff) if lexicon.backoff else None
-        spare = _SPARE_ROWS // len(lexicon.emotions) * 8 if lexicon.backoff else 0
+        spare = len(lexicon) if lexicon.backoff else 0  # or one unseen word would copy all
         self._lanes = _sums.in_lanes(lexicon.weights, len(lexicon) + spare)
         self.weighted = _sums.has_weight(self._lanes[: len(lexicon)])
         self._repeats = np.zeros(len(lexicon), np.int32)
@@ -178,7 +176,9 @@ class Spotter:
         if size <= known or self._backoff is None:
             return
         lanes = self._backoff.weigh(*index.words_of(np.arange(known, size)))
-        self._lanes, self._repeats = grown(self._lanes, size), grown(self._repeats, size)
+        if size > len(self._lanes):
+            self._lanes = _sums.in_lanes(self._lanes[:known], 3 * size)
+        self._repeats = grown(self._repeats, size)
         self.weighted = grown(self.weighted, size)
         self._lanes[known:size], self.weighted[known:size] = lanes, _sums.has_weight(lanes)
         self.n_columns = size

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sklearn_emolex._kernels import sums
+from sklearn_emolex._kernels.lanes import LANES
 from sklearn_emolex._types import Array
 
 NO_VALUES: Array = np.zeros(0)
@@ -25,7 +26,7 @@ class Rows(NamedTuple):
 
 def in_lanes(weights: Array, n_rows: int = 0) -> Array:
     """Copy weights for the summing loop, adding zeros to the columns and to ``n_rows``."""
-    width = -(-weights.shape[1] // sums.LANES) * sums.LANES
+    width = -(-weights.shape[1] // LANES) * LANES
     shape = max(n_rows, len(weights)), width
     # A row that starts on a cache line takes one read from memory, and not two.
     room = np.zeros(shape[0] * width + _CACHE_LINE, weights.dtype)
@@ -37,8 +38,8 @@ def in_lanes(weights: Array, n_rows: int = 0) -> Array:
 
 def has_weight(lanes: Array) -> Array:
     """Return 1 for each row of lanes that is not all zeros."""
-    eights = (lanes != 0).view(np.uint64)  # NumPy is slow over short rows
-    return np.asarray(eights.any(axis=1)).view(np.uint8)
+    packed = (lanes != 0).view(np.uint64)  # NumPy is slow over short rows
+    return np.asarray(packed.any(axis=1)).view(np.uint8)
 
 
 def passage_rates(lengths: Array, passage_length: float | None) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn_emolex._kernels import layout, terms
 from sklearn_emolex._types import Array
 from sklearn_emolex._work import silent
-from sklearn_emolex.text._documents import Documents, total_length
+from sklearn_emolex.text._documents import BatchTooLargeError, Documents
 from sklearn_emolex.text._settings import TextSettings
 from sklearn_emolex.text._tokenizer import Tokenizer, Tokens, without_skipped
 from sklearn_emolex.text._vocabulary import Vocabulary
@@ -62,6 +62,8 @@ class Analyzer:
         self.add_words = add_words or self._learns
         count_uses = self._learns and settings.stemmer is not None
         self.tokenizer = Tokenizer(settings, self.vocabulary.words, count_uses=count_uses)
+        if not (self.add_words or self.vocabulary.has_wildcards):
+            self.tokenizer.coder.ignore_new_words()
 
     def batches(
         self,
@@ -74,13 +76,11 @@ class Analyzer:
         end, size = len(documents) if stop is None else stop, _FIRST_BATCH
         while start < end:
             size = min(size, end - start)
-            # The size is a guess from the last batch, which long documents can upset.
-            while (
-                size > 1
-                and total_length(documents, start, start + size) > 64 * _BATCH_BYTES
-            ):
+            try:
+                tokens = self.tokenizer.tokenize(documents, start, start + size)
+            except BatchTooLargeError:  # the size was a guess from the last batch
                 size //= 2
-            tokens = self.tokenizer.tokenize(documents, start, start + size)
+                continue
             yield self._find_terms(start, start + size, tokens)
             advance(size)
             start += size
@@ -108,6 +108,7 @@ class Analyzer:
             pairs = phrases.number_neighbours(codes, add=self._learns)
         elif longest > 1:
             pairs = self._glued_pairs(codes)
+            longest = longest if len(pairs) else 1
         found = vocabulary.find_columns(
             codes, pairs, add_words=self.add_words, add_pairs=self._learns
         )
@@ -135,8 +136,11 @@ class Analyzer:
     def _glued_pairs(self, codes: Array) -> Array:
         """Return the numbers of pairs in a script without spaces, which may be few."""
         places = (codes.astype(np.int16) & layout.GLUED).astype(bool).nonzero()[0]
+        apart = np.diff(places) > 1
+        if apart.all():
+            return _NO_PAIRS
         glued = codes[places]
-        glued[:-1][np.diff(places) > 1] |= layout.LAST
+        glued[:-1][apart] |= layout.LAST
         pairs = np.full(len(codes), -1, np.int32)
         pairs[places] = self.vocabulary.phrases.number_neighbours(glued, add=self._learns)
         return pairs

@@ -16,7 +16,13 @@ from sklearn_emolex.text._tables import encode, pack
 Documents = Sequence[Any]  # strings, or lists of tokens
 _SIGN_OF_TEXT = re.compile(r"\S\s|\w[.,!?…。，！？]")
 _MAX_BYTES = 1 << 30  # of one document
+_MAX_BATCH_BYTES = 1 << 24  # of several; the loops need about 20 times as much memory
+_N_MEASURED = 256  # documents of a batch; measuring all would take a twentieth of the time
 _TOKEN_LISTS = (list, tuple, np.ndarray)
+
+
+class BatchTooLargeError(Exception):
+    """These documents must be read in smaller batches."""
 
 
 def to_list(column: Any) -> list[Any]:
@@ -122,20 +128,22 @@ def _is_wrapped_text(row: Any) -> bool:
     return lone and _SIGN_OF_TEXT.search(row[0]) is not None
 
 
-def total_length(documents: Documents, start: int, stop: int) -> int:
-    """Return roughly how much text some documents hold."""
+def _is_large(documents: Documents, start: int, stop: int, limit: int) -> bool:
+    """Guess whether some documents hold over ``limit`` characters, before joining them."""
     if isinstance(documents, ArrowTexts):
-        return documents.n_bytes(start, stop)
+        return documents.n_bytes(start, stop) > limit
+    step = 1 + (stop - start) // _N_MEASURED
     try:
-        return sum(map(len, documents[start:stop]))
-    except TypeError:  # encoding them will name the bad row
-        return 0
+        return step * sum(map(len, documents[start:stop:step])) > limit
+    except TypeError:  # joining them will name the bad row
+        return False
 
 
 def encode_documents(documents: Documents, start: int, stop: int, holds_nul: bool) -> Array:
-    """Return some documents as an encoded pack. Only one may be very long."""
-    if stop - start == 1 and total_length(documents, start, stop) > _MAX_BYTES:
-        raise _too_long(start)
+    """Return some documents as an encoded pack. Only one alone may be very long."""
+    limit = _MAX_BYTES if stop - start == 1 else min(_MAX_BATCH_BYTES, _MAX_BYTES)
+    if _is_large(documents, start, stop, limit):
+        raise _too_large(start, stop)
     if isinstance(documents, ArrowTexts) and not holds_nul:
         return documents.encode(start, stop)
     tokenised, batch = holds_tokens(documents), documents[start:stop]
@@ -149,12 +157,14 @@ def encode_documents(documents: Documents, start: int, stop: int, holds_nul: boo
         for row, document in enumerate(documents):
             _check_document(document, row, tokenised)
         raise
-    if len(data) > _MAX_BYTES:
-        raise _too_long(start)
+    if len(data) > limit:
+        raise _too_large(start, stop)
     return data
 
 
-def _too_long(row: int) -> ValueError:
+def _too_large(row: int, stop: int) -> Exception:
+    if stop - row > 1:
+        return BatchTooLargeError()
     return ValueError(f"Row {row} holds over 1 GiB of text. Split it up.")
 
 

@@ -66,7 +66,7 @@ class Scanner(NamedTuple):
         """
         stops, spans = np.empty(len(data), np.int32), np.empty((len(data), 2), np.int32)
         bounds = np.zeros(n_documents + 1, np.int64)
-        if scan.scan(data, layout.eights(data), *self, stops, spans, bounds) > n_documents:
+        if scan.scan(data, *self, stops, spans, bounds) > n_documents:
             return spans[:0], bounds[:0]
         return spans[: bounds[n_documents]], bounds
 
@@ -91,7 +91,7 @@ def unicode_classes() -> Array:
 def describe(data: Array, spans: Array) -> Array:
     """Return a row for each string, with the columns of the ``describe`` loop."""
     found = np.empty((len(spans), 3), np.int32)
-    scan.describe(layout.eights(data), spans, unicode_classes(), found)
+    scan.describe(data, spans, unicode_classes(), found)
     return found
 
 

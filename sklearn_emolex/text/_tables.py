@@ -97,20 +97,24 @@ class StringTable(_Table):
 
     def number_spans(self, data: Array, spans: Array, *, add: bool = True) -> Array:
         """Return the number of each span of bytes, or -1 for one that is absent."""
-        eights = layout.eights(data)
-        numbers, pending = np.empty(len(spans), np.int32), np.empty(len(spans), np.int32)
-        n, n_bytes = hashing.try_strings(
-            eights, spans, self.slots, self.keys, self.seed, add, numbers, pending
+        numbers, pending = np.empty((2, len(spans)), np.int32)
+        wanted = np.empty((hashing.STRING_KEY_WIDTH, len(spans)), np.uint64)
+        n = hashing.try_strings(
+            data, spans, self.slots, self.keys, self.seed, add, wanted, numbers, pending
         )
         if not n:
             return numbers
         if add:
+            new = spans.take(pending[:n], axis=0)
             self._reserve(n)
             self.offsets = grown(self.offsets, self.size + n + 1)
-            self.store = grown(self.store, self.offsets.item(self.size) + n_bytes + n)
+            self.store = grown(
+                self.store,
+                self.offsets.item(self.size) + (new[:, 1] - new[:, 0]).sum(dtype=int) + n,
+            )
         table = self.slots, self.keys, self.seed, self.store, self.offsets, self.size
         self.size = hashing.settle_strings(
-            data, eights, spans, pending[:n], *table, add, numbers
+            data, spans, wanted, pending[:n], *table, add, numbers
         )
         return numbers
 
@@ -169,15 +173,15 @@ class PhraseTable(_Table):
 
     def extend(self, nodes: Array, words: Array, *, add: bool = True) -> Array:
         """Return the node of each node followed by its word, or -1 if it is absent."""
-        wanted = layout.pair_key(nodes, words).reshape(-1, 1)
-        numbers = np.empty(len(wanted), np.int32)
-        self._settle(wanted, np.arange(len(wanted), dtype=np.int32), add, numbers)
+        wanted = layout.pair_key(nodes, words).reshape(1, -1)
+        numbers = np.empty(len(nodes), np.int32)
+        self._settle(wanted, np.arange(len(nodes), dtype=np.int32), add, numbers)
         return np.asarray(layout.phrase_node(numbers))
 
     def number_neighbours(self, codes: Array, *, add: bool) -> Array:
         """Return the number of each token paired with the next, or -1."""
         numbers, pending = np.empty(len(codes), np.int32), np.empty(len(codes), np.int32)
-        wanted = np.empty((len(codes), 1), np.uint64)
+        wanted = np.empty((2, len(codes)), np.uint64)
         if not len(codes):
             return numbers
         n = hashing.try_neighbours(

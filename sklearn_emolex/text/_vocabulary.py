@@ -42,6 +42,7 @@ class Vocabulary:
         self.phrases = PhraseTable()
         self.longest = 2  # words in a phrase
         self.spaced_phrases = True  # whether any phrase has spaces
+        self.has_wildcards = False
         self.continues = np.zeros(1, np.uint8)  # as the loop that lists terms takes it
         self.columns = np.zeros(layout.KEYS_PER_NUMBER, np.int32)  # by key, plus 1
         self.keys = np.zeros(0, np.int64)  # a column's key
@@ -229,7 +230,7 @@ class TermIndex(Vocabulary):
         self._wildcards = None
         starred = np.flatnonzero(data[spans[:, 1] - 1] == ord(WILDCARD)).tolist()
         if wild := [row for row in starred if wildcards and is_wildcard(terms[row])]:
-            self._wildcards = Wildcards(terms, wild)
+            self._wildcards, self.has_wildcards = Wildcards(terms, wild), True
             self._place_wildcards(self.words.packed(), 0)
 
     def catch_up(self) -> None:

@@ -39,6 +39,7 @@ class WordCoder:
         )
         self._stem = build_stemmer(settings.stemmer, settings.language)
         self._stems: dict[str, str] = {}
+        self._unknown: int | None = None
 
     def code(self, data: Array, spans: Array, bounds: Array) -> tuple[Array, Array]:
         """Return the number of each token's spelling, and its code."""
@@ -49,6 +50,10 @@ class WordCoder:
         codes = np.empty(len(spellings), np.int64)
         roles.look_up_codes(spellings, bounds, self._codes, codes)
         return spellings, codes
+
+    def ignore_new_words(self) -> None:
+        """Give all further words one number, for a vocabulary that has no use for them."""
+        self._unknown = self._words.number(pack([""])).item()
 
     def terms_of(self, words: list[str]) -> list[str]:
         """Return each word as a term spells it."""
@@ -75,17 +80,18 @@ class WordCoder:
         data, spans, kinds = self._respelled(start)
         listed = self._table.listed.number_spans(data, spans, add=False)
         found = self._table.roles[listed, kinds]
-        if self._stem is None:
-            numbers = self._words.number_spans(data, spans)
-        else:
+        if self._stem is not None:
             whole = found & (layout.NEGATOR | layout.ENDS_CLAUSE) > 0
             data = encode(
                 self._stemmed(strings(data, spans), whole | (kinds != layout.LETTER))
             )
             spans = split(data)
-            numbers = self._words.number_spans(data, spans)
-        if ord(" ") in data:  # in a longer term, its space would read as a word's end
+        spaced = ord(" ") in data
+        if spaced:  # in a longer term, its space would read as a word's end
             found |= [layout.BREAKS * (" " in word) for word in strings(data, spans)]
+        numbers = self._words.number_spans(data, spans, add=spaced or self._unknown is None)
+        if self._unknown is not None:
+            numbers[numbers < 0] = self._unknown
         if self._settings.plain_words:  # these skip one-letter words, and glue nothing
             found = found & layout.DROPPED | [
                 len(word) < 2 for word in strings(data, spans)
