@@ -11,7 +11,7 @@ from typing import Annotated, Any, TypeVar, cast, get_type_hints
 import numba
 import numpy as np
 from numba.core import event
-from numba.extending import is_jitted, register_jitable
+from numba.extending import intrinsic, is_jitted, overload, register_jitable
 
 from sklearn_emolex._types import Array
 
@@ -53,6 +53,15 @@ wide: Callable[[Any], Any] = np.int64
 def helper(function: _Function) -> _Function:
     """Let the loops call a function, which Python and NumPy can still call too."""
     return register_jitable(forceinline=True, **_OPTIONS)(function)
+
+
+def compiled_as(function: Callable[..., Any]) -> Callable[[Any], Any]:
+    """Decorate what makes the version of ``function`` that the compiled loops call."""
+    return overload(function, jit_options={"forceinline": True})
+
+
+# Its first parameter is numba's own, and callers leave it out.
+instructions: Callable[[Any], Callable[..., Any]] = intrinsic
 
 
 def kernel(function: _Function, types: dict[str, Any] | None = None) -> _Function:

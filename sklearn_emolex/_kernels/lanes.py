@@ -9,26 +9,25 @@ from typing import Any
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, register_model
 
-from sklearn_emolex._kernels.jit import index
+from sklearn_emolex._kernels.jit import compiled_as, index, instructions
 from sklearn_emolex._types import Array
 
 LANES = 8  # weights have a multiple of this many columns
-_INLINE = {"forceinline": True}
 
 
 class _Lanes(numba.types.Type):
     def __init__(self, dtype: Any) -> None:
         self.dtype = dtype
-        super().__init__(f"Lanes({dtype})")  # type: ignore[no-untyped-call]
+        super().__init__(f"Lanes({dtype})")
 
 
 @register_model(_Lanes)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: _Lanes) -> None:
         vector = ir.VectorType(manager.lookup(kind.dtype).get_value_type(), LANES)
-        super().__init__(manager, kind, vector)
+        super().__init__(manager, kind, vector)  # type: ignore[no-untyped-call]
 
 
 def load(rows: Array, row: Any, column: Any) -> Any:
@@ -36,7 +35,7 @@ def load(rows: Array, row: Any, column: Any) -> Any:
     return rows[row, column : column + LANES].copy()
 
 
-@overload(load, jit_options=_INLINE)
+@compiled_as(load)
 def _compiled_load(rows: Any, row: Any, column: Any) -> Any:
     def read(rows: Any, row: Any, column: Any) -> Any:
         # Reading the last number gives the type, and lets a bounds check see the access.
@@ -47,7 +46,7 @@ def _compiled_load(rows: Any, row: Any, column: Any) -> Any:
     return read
 
 
-@intrinsic
+@instructions
 def _load(context: Any, address: Any, like: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         vector = context.get_value_type(signature.return_type)
@@ -61,7 +60,7 @@ def store(rows: Array, row: Any, column: Any, lanes: Any) -> None:
     rows[row, column : column + LANES] = lanes
 
 
-@overload(store, jit_options=_INLINE)
+@compiled_as(store)
 def _compiled_store(rows: Any, row: Any, column: Any, lanes: Any) -> Any:
     def write(rows: Any, row: Any, column: Any, lanes: Any) -> None:
         rows[index(row), index(column + LANES - 1)]  # for a bounds check to see
@@ -71,7 +70,7 @@ def _compiled_store(rows: Any, row: Any, column: Any, lanes: Any) -> Any:
     return write
 
 
-@intrinsic
+@instructions
 def _store(context: Any, address: Any, lanes: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         address, vector = arguments
@@ -85,7 +84,7 @@ def filled(number: Any) -> Any:
     return np.full(LANES, number)
 
 
-@overload(filled, jit_options=_INLINE)
+@compiled_as(filled)
 def _compiled_filled(number: Any) -> Any:
     def compute(number: Any) -> Any:
         return _filled(number)
@@ -93,7 +92,7 @@ def _compiled_filled(number: Any) -> Any:
     return compute
 
 
-@intrinsic
+@instructions
 def _filled(context: Any, number: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         lanes = ir.Constant(context.get_value_type(signature.return_type), ir.Undefined)
@@ -109,7 +108,7 @@ def plus_product(total: Any, factor: Any, lanes: Any) -> Any:
     return total + factor * lanes
 
 
-@overload(plus_product, jit_options=_INLINE)
+@compiled_as(plus_product)
 def _compiled_plus_product(total: Any, factor: Any, lanes: Any) -> Any:
     def compute(total: Any, factor: Any, lanes: Any) -> Any:
         return _plus_product(total, _filled(factor), lanes)
@@ -117,7 +116,7 @@ def _compiled_plus_product(total: Any, factor: Any, lanes: Any) -> Any:
     return compute
 
 
-@intrinsic
+@instructions
 def _plus_product(context: Any, total: Any, factors: Any, lanes: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         total, factors, lanes = arguments

@@ -35,7 +35,8 @@ def starts_character(byte: Any) -> Any:
 
 
 # The classes of characters. Those up to MARK continue a word.
-LETTER, CAPITAL, MARK, APOSTROPHE, UNSPACED, EMOJI, FLAG, SYMBOL, SPACE, END = range(10)
+LETTER, DIGIT, CAPITAL, MARK, APOSTROPHE = range(5)
+UNSPACED, EMOJI, FLAG, SYMBOL, SPACE, END = range(5, 11)
 
 # A token's code is its word's number above its roles, which are these bits.
 DROPPED = 1  # is no term

@@ -4,9 +4,8 @@ from typing import Any
 
 import numba
 from llvmlite import ir
-from numba.extending import intrinsic, overload
 
-from sklearn_emolex._kernels.jit import helper, index
+from sklearn_emolex._kernels.jit import compiled_as, helper, index, instructions
 from sklearn_emolex._types import Array
 
 AHEAD = 128  # items; enough for memory to answer, and few enough to stay in the cache
@@ -23,16 +22,16 @@ def eight_at(data: Array, i: Any) -> Any:
     return data[i : i + 8].view("<u8")[0]
 
 
-@overload(eight_at, jit_options={"forceinline": True})
-def _compiled_eight_at(data, i):  # type: ignore[no-untyped-def]
-    def read(data, i):  # type: ignore[no-untyped-def]
+@compiled_as(eight_at)
+def _compiled_eight_at(data: Any, i: Any) -> Any:
+    def read(data: Any, i: Any) -> Any:
         data[index(i + 7)]  # this does nothing, unless bounds are being checked
         return _read_address(data.ctypes.data + index(i))
 
     return read
 
 
-@intrinsic
+@instructions
 def _read_address(context: Any, address: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         pointer = builder.inttoptr(arguments[0], ir.IntType(64).as_pointer())
@@ -48,14 +47,15 @@ def prefetch(array: Array, row: Any) -> None:
     """
 
 
-@overload(prefetch, jit_options={"forceinline": True})
-def _compiled_prefetch(array, row):  # type: ignore[no-untyped-def]
-    return lambda array, row: _prefetch_address(
-        array.ctypes.data + index(row) * index(array.strides[0])
-    )
+@compiled_as(prefetch)
+def _compiled_prefetch(array: Any, row: Any) -> Any:
+    def ask(array: Any, row: Any) -> Any:
+        _prefetch_address(array.ctypes.data + index(row) * index(array.strides[0]))
+
+    return ask
 
 
-@intrinsic
+@instructions
 def _prefetch_address(context: Any, address: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         pointer = builder.inttoptr(

@@ -19,6 +19,7 @@ from sklearn_emolex._kernels.jit import (
 from sklearn_emolex._kernels.layout import (
     APOSTROPHE,
     CAPITAL,
+    DIGIT,
     EMOJI,
     END,
     FLAG,
@@ -184,7 +185,7 @@ def _word_end(data: Array, classes: Array, i: Any, previous: Any, in_hashtag: bo
             following = _class_at(data, classes, i + width)
             if kind == APOSTROPHE and following > CAPITAL:
                 return i
-            if kind == CAPITAL and (previous == LETTER or following == LETTER):
+            if kind == CAPITAL and (previous < CAPITAL or following < CAPITAL):
                 return i
         previous = kind
         i += width
@@ -283,7 +284,6 @@ def scan_fragments(
 
 # The columns that ``describe`` fills in for each string.
 KIND, LONGEST_REPEAT, LONGEST_NUMBER = range(3)
-_ZERO, _NINE = b"09"
 
 
 @kernel
@@ -303,7 +303,7 @@ def describe(data: Bytes, spans: IntRows, classes: Bytes, found: IntRowsOut) -> 
             elif previous < 0:
                 kind = own
             repeat = repeat + 1 if code == previous else 1
-            digits = digits + 1 if _ZERO <= code <= _NINE else 0
+            digits = digits + 1 if own == DIGIT else 0
             most_repeats, most_digits = max(most_repeats, repeat), max(most_digits, digits)
             previous = code
             i += width

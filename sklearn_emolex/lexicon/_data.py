@@ -11,7 +11,7 @@ from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon._backoff import Backoff
 from sklearn_emolex.lexicon._decision import Decision, share_for
 from sklearn_emolex.text._settings import TextSettings
-from sklearn_emolex.text._terms import NEGATION_PREFIX
+from sklearn_emolex.text._terms import spellings_in_use
 
 # The arrays that have a row per term, and how two rows that become one are combined.
 PER_TERM = {
@@ -59,7 +59,9 @@ class LexiconData:
                 f"passage_length must be 1 or more; got {self.passage_length}."
             )
         self._set("terms", tuple(self.terms))
-        self._set("spellings", MappingProxyType(self._spellings_in_use()))
+        self._set(
+            "spellings", MappingProxyType(spellings_in_use(self.spellings, self.terms))
+        )
         # Settled here alone, so that no edit can leave the rule behind the weights.
         share = share_for(self.weights) if self.bias is None else 0.0
         self._set("decision", replace(self.decision, share=share))
@@ -112,13 +114,6 @@ class LexiconData:
             raise ValueError(f"{name} must be finite numbers of shape {shape}.")
         array.flags.writeable = False
         self._set(name, array)
-
-    def _spellings_in_use(self) -> dict[str, str]:
-        """Drop the stems that are no term's: each would carry a training word along."""
-        if not self.spellings:
-            return {}
-        stems = " ".join(self.terms).replace(NEGATION_PREFIX, "").split(" ")
-        return {stem: self.spellings[stem] for stem in stems if stem in self.spellings}
 
     def __len__(self) -> int:
         return len(self.terms)

@@ -10,8 +10,15 @@ from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon._data import PER_TERM, LexiconData
 from sklearn_emolex.lexicon._entries import merge_rows, normalise, stem_spellings
 from sklearn_emolex.lexicon._ranking import emotion_index
+from sklearn_emolex.text._folding import is_stretched
 from sklearn_emolex.text._settings import TextSettings
-from sklearn_emolex.text._terms import NEGATION_PREFIX, contains, is_punctuation
+from sklearn_emolex.text._terms import (
+    NEGATION_PREFIX,
+    contains,
+    is_punctuation,
+    is_wildcard,
+    overlap_as_learned,
+)
 
 AnyLexicon = TypeVar("AnyLexicon", bound=LexiconData)
 
@@ -58,9 +65,12 @@ def name_rows(
     lexicon: AnyLexicon, entries: Sequence[str], settings: TextSettings
 ) -> AnyLexicon:
     """Name the rows by entries in normal form; rows that get the same name merge."""
-    if lexicon.counts is None:  # a word list, and not learned from overlapping terms
-        settings = replace(settings, longest_match=True)
     terms, rows = normalise(entries, settings)
+    if lexicon.counts is None and not overlap_as_learned(terms):
+        settings = replace(settings, longest_match=True)
+    # A rare "sooo" must not give its weight to every "so".
+    stretched = np.array(list(map(is_stretched, entries)), bool)
+    rows[stretched & np.isin(rows, rows[~stretched])] = -1
     arrays: dict[str, Any] = {
         name: merge_rows(array, rows, len(terms), PER_TERM[name])
         for name, array in lexicon.per_term().items()
@@ -104,6 +114,11 @@ def set_weights(
 def block(lexicon: AnyLexicon, terms: Sequence[str]) -> AnyLexicon:
     """Leave terms as explicit zeros, plain and negated, and drop their phrases."""
     listed = set(lexicon.terms)
+    if starts := tuple(term[:-1] for term in terms if is_wildcard(term)):
+        words = (
+            word for term in listed for word in term.removeprefix(NEGATION_PREFIX).split()
+        )
+        terms = [*terms, *sorted({word for word in words if word.startswith(starts)})]
     zeroed = dict.fromkeys(terms)
     for term in terms:
         negated = NEGATION_PREFIX + term

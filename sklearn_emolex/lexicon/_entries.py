@@ -74,6 +74,10 @@ def _terms_of(entries: list[str], settings: TextSettings) -> list[str]:
     first, last = tokens.bounds[filled], tokens.bounds[filled + 1] - 1
     edges = tokens.data[tokens.spans[first, 0] - 1] | tokens.data[tokens.spans[last, 1]]
     alive[filled] &= edges == 0
+    # Nor is the face "8-D" the words "8 d".
+    for k in np.flatnonzero(alive & (lengths > 1)).tolist():
+        letters = len(names[k]) == 2 * lengths[k] - 1 and " " in names[k]
+        alive[k] = not letters or len(cores[k].split()) == lengths[k]
     return [name if ok else "" for name, ok in zip(names, alive.tolist(), strict=True)]
 
 

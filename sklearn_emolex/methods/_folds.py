@@ -1,5 +1,7 @@
 """The one policy for holding documents out: copies share a fold."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -9,19 +11,41 @@ import sklearn
 from sklearn.utils import check_scalar
 
 from sklearn_emolex._types import Array
+from sklearn_emolex.lexicon._data import LexiconData
 from sklearn_emolex.methods._targets import LABELS, Targets
 from sklearn_emolex.text._corpus import Corpus
 from sklearn_emolex.text._documents import Documents, to_list
 from sklearn_emolex.text._settings import TextSettings
+from sklearn_emolex.text._vectorizer import TermVectorizer, resolve
 
 Split = tuple[Array, Array]  # the training rows, and the held-out ones
 # With this share of distinct rows, moving the copies leaves the folds balanced enough.
 _FEW_COPIES = 0.99
 
 
-def same_terms(documents: Documents) -> Array:
-    """Return a number per document, which copies share."""
-    return Corpus.read(documents, TextSettings()).fingerprints()
+def same_terms(documents: Documents, *estimators: Any) -> Array:
+    """Return a number per document, which copies share.
+
+    Copies have the same words by default, or under the text settings of some estimator.
+    """
+    every = [
+        TextSettings(),
+        *(found for each in estimators for found in _settings_in(each)),
+    ]
+    distinct = {repr(s.matching()): replace(s, n_bigrams=0) for s in every}.values()
+    copies, *more = (Corpus.read(documents, s).fingerprints() for s in distinct)
+    for other in more:
+        copies = _connected(_first_rows(other), _first_rows(copies))
+    return copies
+
+
+def _settings_in(estimator: Any) -> Iterator[TextSettings]:
+    parts = estimator.get_params().values() if hasattr(estimator, "get_params") else ()
+    for part in (estimator, *parts):
+        if isinstance(part, TermVectorizer):
+            yield resolve(part)
+        elif isinstance(part, LexiconData) and part.settings is not None:
+            yield part.settings
 
 
 def folds(
@@ -86,11 +110,17 @@ def _group_leaders(groups: Any, size: int) -> Array:
     return np.array(leaders, np.intp)
 
 
+def _connected(one: Array, other: Array) -> Array:
+    """Return a number for each set of rows that two kinds of first rows tie together."""
+    shape = len(other), len(other)
+    links = scipy.sparse.coo_matrix((np.ones(len(other)), (other, other[one])), shape)
+    parts = scipy.sparse.csgraph.connected_components(links, directed=False)[1]
+    return np.asarray(parts[other])
+
+
 def _joined(copies: Array, groups: Array, n_folds: int) -> Array:
     """Join the groups that share a text, unless that leaves too little to split."""
-    shape = len(groups), len(groups)
-    links = scipy.sparse.coo_matrix((np.ones(len(groups)), (groups, groups[copies])), shape)
-    parts = scipy.sparse.csgraph.connected_components(links, directed=False)[1][groups]
+    parts = _connected(copies, groups)
     # A stock answer such as "fine" can tie nearly all authors together.
     largest = max(float(np.bincount(groups).max()), len(groups) / n_folds)
     return _first_rows(parts) if np.bincount(parts).max() <= largest else groups

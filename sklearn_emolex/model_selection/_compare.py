@@ -120,7 +120,7 @@ def compare(
         macro_f1 = make_scorer(f1_score, average="macro", zero_division=0, pos_label=None)
         scoring = mrr_scorer if targets.kind == RATINGS else macro_f1
     if documents is not None:
-        copies = same_terms(documents)
+        copies = same_terms(documents, *named.values())
         _check_unseen(named, copies)
     else:
         copies = Corpus(sparse.csr_matrix(X)).fingerprints()

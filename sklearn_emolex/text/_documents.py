@@ -14,7 +14,7 @@ from sklearn_emolex.text._scanning import TOKEN_SEPARATOR
 from sklearn_emolex.text._tables import encode, pack
 
 Documents = Sequence[Any]  # strings, or lists of tokens
-_SIGN_OF_TEXT = re.compile(r"\S\s|\w[.,!?…。，！？]")
+_SPECIAL_TOKEN = re.compile(r"<\S+>")  # such as <unk>
 _MAX_BYTES = 1 << 30  # of one document
 _MAX_BATCH_BYTES = 1 << 24  # of several; the loops need about 20 times as much memory
 _N_MEASURED = 256  # documents of a batch; measuring all would take a twentieth of the time
@@ -125,7 +125,7 @@ def token_rows(documents: Documents, start: int, stop: int) -> Array | None:
 def _is_wrapped_text(row: Any) -> bool:
     """Tell whether a row is a text in a list, as a row of a one-column table is."""
     lone = isinstance(row, _TOKEN_LISTS) and len(row) == 1 and isinstance(row[0], str)
-    return lone and _SIGN_OF_TEXT.search(row[0]) is not None
+    return lone and not _SPECIAL_TOKEN.fullmatch(row[0])
 
 
 def _is_large(documents: Documents, start: int, stop: int, limit: int) -> bool:

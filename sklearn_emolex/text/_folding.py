@@ -54,7 +54,7 @@ def respell(words: str, language: str | None) -> str:
 def _visible(words: str) -> str:
     for apostrophe in APOSTROPHES[1:]:
         words = words.replace(apostrophe, "'")
-    return _patterns()[0].sub("", words)
+    return str(_patterns()[0].sub("", words))
 
 
 def unstretched(word: str, language: str | None) -> str:
@@ -70,9 +70,17 @@ def unstretched(word: str, language: str | None) -> str:
     choices = [(part, part * 2) if k % 2 else (part,) for k, part in enumerate(parts)]
     spellings = [*map("".join, product(*choices)), word] if ranks else []
     known: list[str] = [spelling for spelling in spellings if spelling in ranks]
+    # Two letters are an abbreviation, unless they are an everyday word: "grrr" is not "gr".
+    known = [each for each in known if len(each) > 2 or ranks[each] < _EVERYDAY]
     if not known:
-        return "".join(parts)
+        short = "".join(parts)
+        return _STRETCH.sub(r"\1\1\1", word) if ranks and len(short) < 3 else short
     return min(known, key=lambda each: (max(ranks[each], _EVERYDAY), -len(each)))
+
+
+def is_stretched(word: str) -> bool:
+    """Tell whether a letter stands three times in a row."""
+    return _STRETCH.search(word) is not None
 
 
 def word_list(language: str | None, name: str) -> list[str]:

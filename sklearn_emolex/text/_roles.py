@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 
@@ -70,11 +71,11 @@ def _roles_by_class(punctuation: bool) -> Array:
 
 def _idioms(language: str | None) -> dict[tuple[str, ...], int]:
     """Return each idiom's words, and the roles that its last word gets."""
-    idioms = {}
+    idioms: dict[tuple[str, ...], int] = {}
     for name, outcome in (("not_negating", 0), ("negating", layout.NEGATES_NEXT)):
         for phrase in fold(rules(language).get(name, ""), language).split(","):
-            if phrase.strip():
-                idioms[tuple(phrase.split())] = outcome
+            choices = [word.split("|") for word in phrase.split()]
+            idioms |= dict.fromkeys(filter(None, product(*choices)), outcome)
     return idioms
 
 

@@ -25,6 +25,7 @@ _PATTERNS = (
     (layout.SYMBOL, r"[\p{P}\p{S}\n\u2028\u2029]"),
     (layout.SPACE, r"[‐‑_#*~\p{Quotation_Mark}]"),  # these divide words, and no more
     (layout.LETTER, r"[\p{Alphabetic}\p{N}]"),
+    (layout.DIGIT, r"\p{Nd}"),
     (layout.CAPITAL, r"\p{Lu}"),
     (layout.UNSPACED, _UNSPACED),
     (layout.EMOJI, r"\p{Extended_Pictographic}"),

@@ -1,12 +1,13 @@
 """How terms are written."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from sklearn_emolex._kernels import layout
 from sklearn_emolex.text._scanning import unicode_classes
 
 NEGATION_PREFIX = "not_"
 WILDCARD = "*"
+_MANY_PAIRS, _MOSTLY = 20, 0.9  # lower would take a short list of words for a learned one
 
 
 def is_wildcard(term: str) -> bool:
@@ -22,6 +23,26 @@ def is_punctuation(term: str) -> bool:
     return bool(lone) or term == "..."
 
 
+def spellings_in_use(spellings: Mapping[str, str], terms: Sequence[str]) -> dict[str, str]:
+    """Drop the stems that are no term's: each would carry a training word along."""
+    if not spellings:
+        return {}
+    stems = " ".join(terms).replace(NEGATION_PREFIX, "").split(" ")
+    return {stem: spellings[stem] for stem in stems if stem in spellings}
+
+
+def overlap_as_learned(terms: Sequence[str]) -> bool:
+    """Tell whether terms without spaces are characters and their pairs, and no words."""
+    glued = {term for term in terms if not term.isascii() and _is_glued(term)}
+    pairs = [term for term in glued if len(term) > 1]
+    split = sum(len(pair) == 2 and pair[0] in glued and pair[1] in glued for pair in pairs)
+    return split >= max(_MANY_PAIRS, _MOSTLY * len(pairs))
+
+
+def _is_glued(term: str) -> bool:
+    return bool(unicode_classes()[ord(term[0] if term else " ")] == layout.UNSPACED)
+
+
 def contains(terms: Sequence[str], parts: Sequence[str]) -> list[bool]:
     """Tell for each term, negated or not, whether one of ``parts`` is among its words."""
     wanted = set(map(_divide, parts))
@@ -33,5 +54,4 @@ def contains(terms: Sequence[str], parts: Sequence[str]) -> list[bool]:
 
 
 def _divide(term: str) -> tuple[str, ...]:
-    glued = unicode_classes()[ord(term[0] if term else " ")] == layout.UNSPACED
-    return tuple(term.replace(" ", "") if glued else term.split(" "))
+    return tuple(term.replace(" ", "") if _is_glued(term) else term.split(" "))

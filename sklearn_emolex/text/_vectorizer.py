@@ -25,6 +25,7 @@ from sklearn_emolex.text._settings import (
     TextSettings,
     default_stop_words,
 )
+from sklearn_emolex.text._terms import spellings_in_use
 from sklearn_emolex.text._vocabulary import TermIndex
 
 
@@ -119,7 +120,8 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
         corpus = Corpus.read(require_documents(X), settings := resolve(self))
         assert corpus.vocabulary is not None
         self.terms_, positions = corpus.select()
-        self.settings_, self.spellings_ = settings, corpus.vocabulary.real_words()
+        self.settings_ = settings
+        self.spellings_ = spellings_in_use(corpus.vocabulary.real_words(), self.terms_)
         self._pool: Pool[Analyzer] = Pool()
         return corpus.matrix, positions
 

@@ -118,11 +118,13 @@ class Vocabulary:
         return Selection(terms, positions)
 
     def word_hashes(self) -> Array:
-        """Return a hash for each column of a word, and 0 for phrases and punctuation."""
+        """Return a hash for each column of a word, and 0 for phrases, marks and "RT"."""
         is_word = self._kinds() != layout.SYMBOL
         faces = pack([face.lower() for face in EMOTICONS if face != "..."])
         numbers = self.words.number(faces, add=False)
         is_word[numbers[numbers >= 0]] = True
+        retweet = self.words.number(pack(["rt"]), add=False)
+        is_word[retweet[retweet >= 0]] = False
         hashes = self.words.hashes() * is_word
         keys = self.keys[: self.size]
         words = np.flatnonzero(~layout.is_phrase(keys))

@@ -19,6 +19,7 @@ from sklearn_emolex.text._tables import (
     strings,
     unpack,
 )
+from sklearn_emolex.text._terms import NEGATION_PREFIX
 
 MAX_WORD_BYTES = 255  # no word is longer, and folding a longer run can take very long
 # Digits in a row from which a token may identify someone. Fewer would lose years.
@@ -87,8 +88,11 @@ class WordCoder:
             )
             spans = split(data)
         spaced = ord(" ") in data
-        if spaced:  # in a longer term, its space would read as a word's end
-            found |= [layout.BREAKS * (" " in word) for word in strings(data, spans)]
+        if spaced or ord("_") in data:  # a phrase that held such a token would be misread
+            found |= [
+                layout.BREAKS * (" " in word or word.startswith(NEGATION_PREFIX))
+                for word in strings(data, spans)
+            ]
         numbers = self._words.number_spans(data, spans, add=spaced or self._unknown is None)
         if self._unknown is not None:
             numbers[numbers < 0] = self._unknown

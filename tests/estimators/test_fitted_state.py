@@ -158,13 +158,22 @@ def test_parameters_are_checked_with_no_fit():
 
 
 @pytest.mark.parametrize(
-    "row", [["so glad"], ["Glad!"], ["glad"], ["glad-ish"], ["not", "glad"]]
+    "row",
+    [
+        ["so glad"],
+        ["Glad!"],
+        ["glad"],
+        ["glad-ish"],
+        ["#glad"],
+        ["<glad>"],
+        ["not", "glad"],
+    ],
 )
 def test_a_rows_result_does_not_depend_on_its_batch(row):
     model = KeywordSpottingClassifier(WORDS)
     alone, beside = model.explain([row])[0], model.explain([["a", "b"], row, ["c d"]])[1]
     assert alone == beside
-    assert (alone.label == "joy") == (row[0] not in ("glad-ish", "not"))
+    assert (alone.label == "joy") == (row[0] not in ("<glad>", "not"))
 
 
 def test_the_rule_for_several_labels_follows_from_the_weights():

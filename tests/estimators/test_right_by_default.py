@@ -61,7 +61,7 @@ def test_joined_comments_keep_their_label(corpus, size, per_label):
 
 
 def retyped(texts):
-    return [*texts, *map(str.upper, texts), *(f"@sam  {text}!!" for text in texts)]
+    return [*texts, *map(str.upper, texts), *(f"RT @sam:  {text}!!" for text in texts)]
 
 
 @pytest.mark.parametrize("shuffle", [False, True])
@@ -70,6 +70,13 @@ def test_copies_share_a_fold(sample, shuffle):
     splits = folds(4, targets, same_terms(retyped(sample[0])), shuffle=shuffle)
     assert [len(test) for _, test in splits] == [90] * 4
     assert not any(set(train % 120) & set(test % 120) for train, test in splits)
+
+
+def test_copies_are_judged_by_the_estimators_settings_too():
+    texts = ["kızgın değil", "KIZGIN DEĞİL", "çok kızgın değil", "mutlu"]
+    model = UMMLexiconLearner(vectorizer=TermVectorizer(language="tr", stop_words=["çok"]))
+    assert len(set(same_terms(texts))) == 4
+    assert len(set(same_terms(texts, model))) == 2
 
 
 def test_groups_that_share_a_text_share_a_fold(sample):

@@ -38,7 +38,10 @@ def matched(entries, text, **settings):
         ("R&D; at&t &nope;", "r d at t nope"),
         ("sooo saaad happyyyy", "so sad happy"),
         ("goood god cooool tooo", "good god cool too"),
-        ("zzzzz 1000", "zzz 1000"),
+        ("zzzzz 1000 brrrrr", "zzz 1000 brrr"),
+        ("٠٥٥١٢٣٤٥٦٧ १२३४५६ call", "call"),
+        ("cannot be any happier", "cannot be any happier"),
+        ("ca n't stop smiling", "ca n't stop smiling"),
         ("#SoSad #IAmOK #sosad SoSad", "so sad i am ok sosad"),
         ("do n't feel happy", "do n't not_feel not_happy"),
         ("didn t cry", "didn t not_cry"),
@@ -135,11 +138,31 @@ def test_each_languages_rules_are_usable_and_stable(language):
 
 
 @pytest.mark.parametrize(
-    "entry", ["D:", "(8", "*o*", "a+", "-ness", "8-)", "d!", "f*** it*"]
+    "entry", ["D:", "(8", "*o*", "a+", "-ness", "8-)", "8-D", "o_a", "d!", "f*** it*"]
 )
 def test_an_entry_never_becomes_another_word(entry):
     with pytest.warns(UserWarning, match="can never match"):
-        assert not matched([entry], "vitamin D for 8 weeks, o a ness f it")
+        assert not matched([entry], "vitamin D for 8 d weeks, o a ness f it")
+
+
+def test_a_stretched_entry_gives_way_to_its_plain_twin():
+    lexicon = Lexicon.from_dict({"so": {"x": 1}, "sooo": {"x": 9}, "saaad": {"x": 2}})
+    assert (lexicon["so"], lexicon["sad"]) == ({"x": 1}, {"x": 2})
+
+
+def test_a_table_of_learned_characters_and_pairs_still_adds_up():
+    text = "".join(map(chr, range(0x4E00, 0x4E20)))
+    assert len(matched(terms(text), text[:2], language="zh")) == 3
+
+
+def test_a_token_that_looks_negated_is_counted_alike_in_fit_and_transform():
+    vectorizer, tokens = TermVectorizer(n_bigrams=5), [["not_good", "movie"]]
+    assert (vectorizer.fit_transform(tokens) != vectorizer.transform(tokens)).nnz == 0
+
+
+def test_a_vectorizer_keeps_no_spelling_of_a_dropped_stem():
+    vectorizer = TermVectorizer(stemmer="prefix", min_df=2).fit(["angry Qwzyxby", "angry"])
+    assert vectorizer.spellings_ == {"angry": "angry"}
 
 
 def test_a_language_code_must_name_a_language():
@@ -167,6 +190,7 @@ def test_wildcards():
         ("safe house", "safe house"),
     ]
     lexicon = classifier(entries).lexicon_
+    assert not lexicon.remove("saf*").weights[lexicon.terms.index("safety")].any()
     assert lexicon["safest"] == {"x": 1}
     assert not KeywordSpottingClassifier(lexicon.remove("safer")).transform(["safer"]).any()
     assert matched(["счаст*", ":*"], "счастье :* :(", language="ru") == [
