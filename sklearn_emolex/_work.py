@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from functools import cache
 from itertools import pairwise
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed, effective_n_jobs
+from threadpoolctl import ThreadpoolController
 
 from sklearn_emolex._extras import require
 
@@ -44,6 +46,17 @@ def row_ranges(size: int, n_jobs: int | None) -> list[tuple[int, int]]:
         return [(0, size)]
     n = min(effective_n_jobs(n_jobs), size // _MIN_ROWS)
     return list(pairwise(size * k // n for k in range(n + 1)))
+
+
+def one_blas_thread() -> AbstractContextManager[Any]:
+    """Keep BLAS to one thread. On our small products, more only wait for each other."""
+    limit: AbstractContextManager[Any] = _thread_pools().limit(limits=1, user_api="blas")
+    return limit
+
+
+@cache
+def _thread_pools() -> Any:
+    return ThreadpoolController()
 
 
 def silent(steps: int) -> None:

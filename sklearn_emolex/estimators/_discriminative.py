@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.utils import Tags, check_scalar
 
 from sklearn_emolex._types import Array
+from sklearn_emolex._work import one_blas_thread
 from sklearn_emolex.estimators._learner import LexiconLearner
 from sklearn_emolex.estimators._model import LexiconModel
 from sklearn_emolex.lexicon._lexicon import Lexicon
@@ -127,4 +128,5 @@ class DiscriminativeLexiconLearner(LexiconLearner):
             n_jobs=self.n_jobs,
             verbose=self.verbose,
         )
-        return self._model_of(fit_lexicon(data, options))
+        with one_blas_thread():
+            return self._model_of(fit_lexicon(data, options))

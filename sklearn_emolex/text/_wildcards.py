@@ -6,13 +6,15 @@ import numpy as np
 
 from sklearn_emolex._types import Array
 from sklearn_emolex.text._tables import StringTable, encode, pack, split
-from sklearn_emolex.text._terms import NEGATION_PREFIX
+from sklearn_emolex.text._terms import NEGATION_PREFIX, is_wildcard
 
 
 class Wildcards:
-    """The wildcard entries at ``rows`` of some terms."""
+    """The wildcard entries among some terms; ``rows`` may say where they are."""
 
-    def __init__(self, terms: Sequence[str], rows: list[int]) -> None:
+    def __init__(self, terms: Sequence[str], rows: list[int] | None = None) -> None:
+        if rows is None:
+            rows = [row for row, term in enumerate(terms) if is_wildcard(term)]
         negated = [int(terms[row].startswith(NEGATION_PREFIX)) for row in rows]
         self._starts = StringTable()
         numbers = self._starts.number(

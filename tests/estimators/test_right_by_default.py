@@ -194,3 +194,9 @@ def test_the_column_of_texts_is_refused_as_labels():
     texts = [f"text number {i}" for i in range(600)]
     with pytest.raises(ValueError, match="600 different labels, and the limit is 500"):
         KeywordSpottingClassifier().fit(texts, texts)
+
+
+def test_the_default_learner_takes_a_prior_that_has_wildcards():
+    model = KeywordSpottingClassifier(vectorizer=TermVectorizer(language="tr"))
+    model.fit(*lib.datasets.load_sample("tr", return_X_y=True))
+    assert model.predict(["KORKUYORUM"]) == ["fear"]
