@@ -131,6 +131,8 @@ def shipped_prior(settings: TextSettings, fingerprints: Array) -> Prior | None:
 def _shipped_prior(settings: TextSettings, learned: bool) -> Prior:
     language = str(settings.language)
     table = _shipped.table(language, ("affect", "learned") if learned else ("affect",))
+    # A learner's own phrases have two words, and longer ones would slow down scoring.
+    table = table.take(np.flatnonzero([term.count(" ") < 2 for term in table.terms]))
     notes = f"Learned with {_shipped.CREDIT}"
     if learned:
         notes += f", and from {' and '.join(known_corpora())} (CC BY 4.0)"
