@@ -23,7 +23,7 @@ FULL_WEIGHT = 7.0  # of a word whose strength is 1, in log-odds
 SMALLEST_WEIGHT = 0.3  # lesser ones only clutter an explanation
 BIAS = -1.9  # of each emotion beside neutral, where no labelled text says better
 CENTRAL_WORDS = 25  # of each emotion's list, which get its highest weights
-COMMON = 25_000  # English words of a later rank are not central
+COMMON = 25_000  # in English, or with no lists, words of a later rank are not central
 STEM = 4  # central words that begin with as many like letters count as one
 PASSAGE_LENGTH = 24  # tokens; a longer text is scored as the mean of such passages
 
@@ -67,9 +67,13 @@ def _central_first(language: str, table: Table, weights: np.ndarray) -> np.ndarr
     weights = np.minimum(weights, FULL_WEIGHT).round(1)
     places = {term: row for row, term in enumerate(table.terms)}
     lists = written.word_lists(language)
-    for column, emotion in enumerate(EKMAN if lists else ()):
+    for column, emotion in enumerate(EKMAN):
         central: list[str] = []
-        feelings = lists[emotion]["feelings"]
+        if lists:
+            feelings = lists[emotion]["feelings"]
+        else:  # the strongest of the common words stand in
+            common = weights[:COMMON, column] * [t.isalpha() for t in table.terms[:COMMON]]
+            feelings = table.terms[np.argsort(-common, kind="stable")[:200]].tolist()
         if language == "en":  # its lists run to rare words early
             feelings = [term for term in feelings if places[term] < COMMON]
         for term in feelings:
