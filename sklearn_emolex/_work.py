@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 from itertools import pairwise
 from typing import Any, TypeVar
@@ -63,14 +63,15 @@ def silent(steps: int) -> None:
     """Stand in for a progress bar."""
 
 
-@contextmanager
 def progress(
     verbose: int, total: int, title: str, unit: str
-) -> Iterator[Callable[[int], Any]]:
-    """Yield a function that advances a bar on standard error, if ``verbose``."""
-    if not verbose:
-        yield silent
-        return
+) -> AbstractContextManager[Callable[[int], Any]]:
+    """Give a function that advances a bar on standard error, if ``verbose``."""
+    return _bar(total, title, unit) if verbose else nullcontext(silent)
+
+
+@contextmanager
+def _bar(total: int, title: str, unit: str) -> Iterator[Callable[[int], Any]]:
     tqdm = require("tqdm.auto", "progress").tqdm
     with tqdm(total=total, desc=title, unit=f" {unit}", unit_scale=total > 9999) as bar:
         yield bar.update

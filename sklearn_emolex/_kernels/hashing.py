@@ -93,8 +93,8 @@ def try_strings(
     wanted: KeysOut,
     numbers: IntsOut,
     pending: IntsOut,
-) -> int:
-    """Try each string's first slot, and return how many are ``pending``.
+) -> tuple[int, int]:
+    """Try each string's first slot. Return how many are ``pending``, and their bytes.
 
     ``wanted`` gets a column with each one's key.
     """
@@ -115,7 +115,10 @@ def try_strings(
         differs = (keys[row, 0] ^ a[t] | keys[row, 1] ^ b[t] | keys[row, 2] ^ c[t]) != 0
         unsettled = differs & (add | (row != 0)) | (c[t] >= _LONG)
         numbers[t] = _number_or_unsettled(row, unsettled)
-    return _list_unsettled(numbers, pending)
+    n, n_bytes = _list_unsettled(numbers, pending), 0
+    for k in range(n):
+        n_bytes += wide(spans[pending[k], 1] - spans[pending[k], 0])
+    return n, n_bytes
 
 
 @kernel

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
-from itertools import compress, pairwise, starmap
+from itertools import compress, pairwise, repeat, starmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -234,7 +234,7 @@ def _matches_of(found: Bunch, entries: slice) -> Iterable[Match]:
         map(found.terms.__getitem__, terms.tolist()),
         found.start[entries].tolist(),
         found.end[entries].tolist(),
-        [dict(zip(emotions, row, strict=True)) for row in weights.tolist()],
+        map(dict, map(zip, repeat(emotions), weights.tolist())),
         factors.tolist(),
         found.backoff[terms].tolist(),
         found.prior[terms].tolist(),

@@ -113,7 +113,8 @@ class Analyzer:
             codes, pairs, add_words=self.add_words, add_pairs=self._learns
         )
 
-        entries, lasts = np.empty((2, len(codes) * longest + 2), np.int32)
+        room = len(codes) * longest + 2
+        entries, lasts = np.empty(room, np.int32), np.empty(room, np.int32)
         starts = np.empty(len(codes) + 1, np.int32)
         table = phrases.slots, phrases.keys, phrases.seed, vocabulary.columns
         terms.list_terms(

@@ -27,7 +27,9 @@ def _patterns() -> tuple[regex.Pattern[str], regex.Pattern[str]]:
 @cache
 def _respellings(language: str | None) -> list[tuple[regex.Pattern[str], str]]:
     pairs = rules(language).get("respell", ())
-    return [(regex.compile(pattern), new) for pattern, new in pairs]
+    kept = "|".join(rules(language).get("keep_spelling", "").split())
+    outside_kept = rf"(?<!\b(?=(?:{kept})\b)\w*)" if kept else ""
+    return [(regex.compile(pattern + outside_kept), new) for pattern, new in pairs]
 
 
 def fold(words: str, language: str | None) -> str:

@@ -97,21 +97,17 @@ class StringTable(_Table):
 
     def number_spans(self, data: Array, spans: Array, *, add: bool = True) -> Array:
         """Return the number of each span of bytes, or -1 for one that is absent."""
-        numbers, pending = np.empty((2, len(spans)), np.int32)
+        numbers, pending = np.empty(len(spans), np.int32), np.empty(len(spans), np.int32)
         wanted = np.empty((hashing.STRING_KEY_WIDTH, len(spans)), np.uint64)
-        n = hashing.try_strings(
+        n, n_bytes = hashing.try_strings(
             data, spans, self.slots, self.keys, self.seed, add, wanted, numbers, pending
         )
         if not n:
             return numbers
         if add:
-            new = spans.take(pending[:n], axis=0)
             self._reserve(n)
             self.offsets = grown(self.offsets, self.size + n + 1)
-            self.store = grown(
-                self.store,
-                self.offsets.item(self.size) + (new[:, 1] - new[:, 0]).sum(dtype=int) + n,
-            )
+            self.store = grown(self.store, self.offsets.item(self.size) + n_bytes + n)
         table = self.slots, self.keys, self.seed, self.store, self.offsets, self.size
         self.size = hashing.settle_strings(
             data, spans, wanted, pending[:n], *table, add, numbers

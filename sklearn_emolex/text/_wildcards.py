@@ -20,20 +20,23 @@ class Wildcards:
         numbers = self._starts.number(
             pack([terms[row].removeprefix(NEGATION_PREFIX)[:-1] for row in rows])
         )
-        # The last row serves the words that no wildcard matches.
-        self._columns = np.full((self._starts.size + 1, 2), -1, np.int32)
+        self._columns = np.full((self._starts.size, 2), -1, np.int32)
         self._columns[numbers, negated] = rows
-        self._lengths = np.unique(self._starts.lengths()).tolist()
+        self._lengths = np.unique(self._starts.lengths()).astype(np.int32)
 
     def columns(self, words: str) -> Array:
         """Return the longest match of each packed word, plain and negated, or -1."""
         data = encode(words)
         spans = split(data)
+        # Each word's beginnings, from the shortest to the longest.
+        rows, lengths = np.nonzero((spans[:, 1] - spans[:, 0])[:, None] >= self._lengths)
+        beginnings = spans.take(rows, axis=0)
+        beginnings[:, 1] = beginnings[:, 0] + self._lengths[lengths]
+        numbers = self._starts.number_spans(data, beginnings, add=False)
+        rows, columns = rows[numbers >= 0], self._columns[numbers[numbers >= 0]]
         found = np.full((len(spans), 2), -1, np.int32)
-        for length in self._lengths:
-            rows = np.flatnonzero(spans[:, 1] - spans[:, 0] >= length)
-            beginnings = spans[rows]
-            beginnings[:, 1] = beginnings[:, 0] + length
-            columns = self._columns[self._starts.number_spans(data, beginnings, add=False)]
-            found[rows] = np.where(columns >= 0, columns, found[rows])
+        for negated, own in enumerate(columns.T):
+            matched, own = rows[own >= 0], own[own >= 0]
+            longest = np.diff(matched, append=len(spans)) > 0
+            found[matched[longest], negated] = own[longest]
         return found

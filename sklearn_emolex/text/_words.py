@@ -87,8 +87,8 @@ class WordCoder:
                 self._stemmed(strings(data, spans), whole | (kinds != layout.LETTER))
             )
             spans = split(data)
-        spaced = ord(" ") in data
-        if spaced or ord("_") in data:  # a phrase that held such a token would be misread
+        spaced = b" " in (raw := data.tobytes())
+        if spaced or b"_" in raw:  # a phrase that held such a token would be misread
             found |= [
                 layout.BREAKS * (" " in word or word.startswith(NEGATION_PREFIX))
                 for word in strings(data, spans)
@@ -100,8 +100,8 @@ class WordCoder:
             found = found & layout.DROPPED | [
                 len(word) < 2 for word in strings(data, spans)
             ]
-        self.glued = self.glued or layout.UNSPACED in kinds
-        self.skips = self.skips or layout.DROPPED in found & NO_TERM
+        self.glued = self.glued or bool(np.count_nonzero(found & layout.GLUED))
+        self.skips = self.skips or bool(np.count_nonzero(found & NO_TERM == layout.DROPPED))
         stop = self.spellings.size
         self._codes = grown(self._codes, stop)
         self._codes[start:stop] = layout.token_code(numbers, found)
@@ -115,7 +115,7 @@ class WordCoder:
         """
         words, plain = self.spellings.packed(start), self._settings.plain_words
         too_long = self.spellings.lengths(start) > MAX_WORD_BYTES
-        if too_long.any() and not plain:
+        if np.count_nonzero(too_long) and not plain:
             pairs = zip(unpack(words), too_long.tolist(), strict=True)
             words = pack(["" if drop else word for word, drop in pairs])
         words = words.lower() if plain else fold(words, self._settings.language)
@@ -127,7 +127,7 @@ class WordCoder:
         odd = (about[:, scan.LONGEST_REPEAT] > 2) | (
             about[:, scan.LONGEST_NUMBER] >= _PRIVATE_NUMBER
         )
-        if odd.any() and not plain:
+        if np.count_nonzero(odd) and not plain:
             digits = about[odd, scan.LONGEST_NUMBER].tolist()
             better = list(map(self._plainer, strings(data, spans[odd]), digits))
             more = encode(pack(better))
