@@ -81,7 +81,7 @@ def cross_fit(model: Any, texts: Texts, labels: Labels, cv: Any = None) -> HeldO
         return HeldOut.of_fitted(model, texts)
     if cv is None:
         cv = 10 if len(labels.rows) <= _FEW_LABELS else 3
-    copies = _copies(texts)
+    copies = _copies(texts, model)
     splits = folds(cv, labels.targets, copies[labels.rows])
     if not all(len(train) for train, _ in splits):
         raise ValueError(
@@ -109,13 +109,12 @@ def cross_fit(model: Any, texts: Texts, labels: Labels, cv: Any = None) -> HeldO
     return HeldOut(models, fold)
 
 
-def _copies(texts: Texts) -> Array:
+def _copies(texts: Texts, model: Any) -> Array:
     """Return a number per text, which texts with the same terms share."""
     copies = np.arange(len(texts), dtype=np.uint64)
     if texts.documents is not None:
         filled = np.flatnonzero(texts.filled)
-        for rows in np.split(filled, range(BATCH, len(filled), BATCH)):
-            copies[rows] = same_terms(pick(texts.documents, rows))
+        copies[filled] = same_terms(pick(texts.documents, filled), model)
     return copies
 
 

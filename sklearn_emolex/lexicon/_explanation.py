@@ -193,7 +193,8 @@ class Explanation:
         quote = repr(self.text[:_LONGEST_QUOTE])
         if len(self.text) > _LONGEST_QUOTE:
             quote += f"... ({len(self.text):,} characters)"
-        return "\n".join([f"{quote} -> {self.label}", *lines, note]).rstrip()
+        title = quote if self.label is None else f"{quote} -> {self.label}"
+        return "\n".join([title, *lines, note]).rstrip()
 
     def _repr_html_(self) -> str:
         return explanation_html(self, *self._table(), table_first=self._is_long())

@@ -16,11 +16,13 @@ from sklearn_emolex.methods._targets import LABELS, Targets
 from sklearn_emolex.text._corpus import Corpus
 from sklearn_emolex.text._documents import Documents, to_list
 from sklearn_emolex.text._settings import TextSettings
+from sklearn_emolex.text._tables import scramble
 from sklearn_emolex.text._vectorizer import TermVectorizer, resolve
 
 Split = tuple[Array, Array]  # the training rows, and the held-out ones
 # With this share of distinct rows, moving the copies leaves the folds balanced enough.
 _FEW_COPIES = 0.99
+_CHUNK = 100_000  # documents; more take more memory, and meet fewer words anew
 
 
 def same_terms(documents: Documents, *estimators: Any) -> Array:
@@ -33,10 +35,19 @@ def same_terms(documents: Documents, *estimators: Any) -> Array:
         *(found for each in estimators for found in _settings_in(each)),
     ]
     distinct = {repr(s.matching()): replace(s, n_bigrams=0) for s in every}.values()
-    copies, *more = (Corpus.read(documents, s).fingerprints() for s in distinct)
+    copies, *more = (_fingerprints(documents, settings) for settings in distinct)
     for other in more:
-        copies = _connected(_first_rows(other), _first_rows(copies))
+        copies = scramble(_connected(_first_rows(other), _first_rows(copies)))
     return copies
+
+
+def _fingerprints(documents: Documents, settings: TextSettings) -> Array:
+    parts = [np.zeros(0, np.uint64)]
+    for start in range(0, len(documents), _CHUNK):
+        parts.append(
+            Corpus.read(documents[start : start + _CHUNK], settings).fingerprints()
+        )
+    return np.concatenate(parts)
 
 
 def _settings_in(estimator: Any) -> Iterator[TextSettings]:
