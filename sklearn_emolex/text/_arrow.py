@@ -25,13 +25,15 @@ class ArrowTexts(Sequence[str]):
         kind = getattr(X, "dtype", getattr(X, "type", None))
         name = str(kind).lower().removesuffix("[pyarrow]")
         in_arrow = getattr(kind, "storage", "pyarrow") == "pyarrow"  # pandas has others
-        if name not in ("str", "string", "large_string", "string_view") or not in_arrow:
+        if name not in ("str", "string", "large_string") or not in_arrow:
             return None
         if len(X) < _MIN_ROWS or not find_spec("pyarrow"):
             return None
         arrow = import_module("pyarrow")
-        if not isinstance(X, arrow.Array | arrow.ChunkedArray):
-            X = arrow.array(X) if hasattr(X, "iloc") else arrow.chunked_array(X)
+        if hasattr(X, "iloc"):
+            X = arrow.array(X)
+        elif hasattr(X, "to_arrow"):
+            X = X.to_arrow()
         return None if X.null_count else cls(X)
 
     def __len__(self) -> int:
@@ -50,7 +52,7 @@ class ArrowTexts(Sequence[str]):
     def n_bytes(self, start: int, stop: int) -> int:
         """Return the size of some texts."""
         compute = import_module("pyarrow.compute")
-        return int(compute.sum(compute.binary_length(self._part(start, stop))).as_py())
+        return int(compute.sum(compute.binary_length(self._column[start:stop])).as_py())
 
     def encode(self, start: int, stop: int) -> Array:
         """Return some texts as an encoded pack."""
