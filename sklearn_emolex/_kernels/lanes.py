@@ -1,4 +1,4 @@
-"""Eight numbers that are added at once, which takes a quarter off the default fit.
+"""Eight numbers that are added at once, which takes a sixth off the default fit.
 
 numba does not do that by itself. Each function says in NumPy what it does, and is followed
 by the machine instructions that the compiled loops use in its place.

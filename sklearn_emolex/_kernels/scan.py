@@ -44,7 +44,7 @@ FACE_BYTES, FACE_MASK, FACE_LENGTH, FACE_NEEDS_GAP = range(4)
 _AT, _COLON, _DOT, _HASH, _HYPHEN, _SLASH, _BLANK, _UNDERSCORE = b"@:.#-/ _"
 _ZERO_WIDTH_JOINER = 0x200D
 _WWW, _LOWER_CASE = int.from_bytes(b"www.", "little"), 0x202020
-_STRIDE, _TWO_BYTES = 7, np.uint64(0xFFFF)  # eight bytes hold seven pairs
+_TWO_BYTES = np.uint64(0xFFFF)
 _MAX_ADDRESS = 64  # bytes in which to look for an @; more would slow long dotted runs
 
 
@@ -93,17 +93,10 @@ def scan(
     running text, and ``classes`` alone divides it. ``stops`` is scratch space.
     """
     # Settling most tokens by table, with no branch, takes a sixth off a prediction.
-    size, n_stops = len(data) - PADDING, 0
-    for i in range(0, size, _STRIDE):
-        eight, are_stops = eight_at(data, i), 0
-        for k in range(_STRIDE):
-            pair = eight >> np.uint64(8 * k) & _TWO_BYTES
-            are_stops |= (meanings[pair] != IN_WORD) << k
-        for k in range(_STRIDE):
-            stops[index(n_stops)] = i + k
-            n_stops += are_stops >> k & 1
-    while n_stops and stops[n_stops - 1] >= size:
-        n_stops -= 1
+    n_stops = 0
+    for i in range(len(data) - PADDING):
+        stops[index(n_stops)] = i
+        n_stops += meanings[eight_at(data, i) & _TWO_BYTES] != IN_WORD
 
     start = n = documents = 0
     for k in range(n_stops):
