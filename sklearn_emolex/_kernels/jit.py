@@ -44,7 +44,7 @@ Singles = Annotated[Array, _array(numba.float32)]
 SingleRows = Annotated[Array, _array(numba.float32, 2)]
 SingleRowsOut = Annotated[Array, _array(numba.float32, 2, written=True)]
 
-# numba tests every signed index for being negative. Casting it saves a tenth of the time.
+# numba tests every signed index for being negative. Casting it saves a fifth of the time.
 index = np.uintp
 # Arithmetic on a narrow number would overflow when the loops run uncompiled.
 wide: Callable[[Any], Any] = np.int64
