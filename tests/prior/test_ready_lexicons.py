@@ -95,6 +95,14 @@ def test_denied_joy_is_no_joy_and_emoji_count():
     assert ready("en").predict(texts).tolist() == ["sadness", "sadness", "disgust", "joy"]
 
 
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [("de", "Das Haus ist groß"), ("tr", "Bu yüzden spor"), ("en", "The design is ready")],
+)
+def test_common_words_that_the_encoder_misreads_are_neutral(language, text):
+    assert ready(language).predict([text]).tolist() == ["neutral"]
+
+
 def test_coverage_leaves_out_function_words():
     assert ready("en").coverage(["the of and it was", "the fury"]).tolist() == [0, 0.5]
 
