@@ -6,7 +6,7 @@ import warnings
 import common
 import numpy as np
 import pandas as pd
-from common import LANGUAGES, MULTI_LABEL, SINGLE_LABEL, macro_f1, read, show, timed
+from common import LANGUAGES, MULTI_LABEL, SINGLE_LABEL, macro_f1, read, show
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline, make_union
@@ -41,29 +41,16 @@ def _calibration_error(model, texts, labels):
 
 
 def default(options):
-    """Macro-F1, calibration and speed of the default lexicon and the strongest SVM."""
-    lib.KeywordSpottingClassifier().fit(*lib.datasets.load_sample(return_X_y=True)).predict(
-        ["a"]
-    )
-    scores, speeds = {}, {}
+    """Macro-F1 and calibration of the default lexicon, and its macro-F1 with no prior."""
+    rows = {}
     for name in SINGLE_LABEL + MULTI_LABEL:
         train, test = read(options, name, "train"), read(options, name, "test")
-        ours = lib.KeywordSpottingClassifier(vectorizer=_vectorizer(name))
-        svm = common.tuned_svm(characters=True, multilabel=name in MULTI_LABEL)
-        many = ((test[0] + train[0]) * 100)[:100_000]
-        fits = [timed(model.fit, *train) for model in (ours, svm)]
-        predictions = [timed(model.predict, many) for model in (ours, svm)]
-        scores[name] = {"lexicon": macro_f1(ours, *test), "SVM": macro_f1(svm, *test)}
-        speeds[name] = {
-            "fit (s)": fits[0],
-            "fit ratio": fits[1] / fits[0],
-            "predict ratio": predictions[1] / predictions[0],
-            "calibration error": _calibration_error(ours, *test)
-            if name in SINGLE_LABEL
-            else None,
-        }
-    show(scores | {"mean": pd.DataFrame(scores).mean(axis=1).to_dict()})
-    show(speeds, 3)
+        model = lib.DiscriminativeLexiconLearner(vectorizer=_vectorizer(name))
+        rows[name] = {"lexicon": macro_f1(model.fit(*train), *test)}
+        if name in SINGLE_LABEL:
+            rows[name]["calibration error (%)"] = 100 * _calibration_error(model, *test)
+        rows[name]["prior=None"] = macro_f1(model.set_params(prior=None).fit(*train), *test)
+    show(rows | {"mean": pd.DataFrame(rows).mean(axis=1).to_dict()}, 2)
 
 
 def _joined(texts, labels, size, per_label):
@@ -140,27 +127,27 @@ def features(options):
 
 
 def peers(options):
-    """Macro-F1 of the other peers."""
+    """Macro-F1 of the peers."""
     _score_all(
         options,
         lambda _: {
+            "word + character SVM": common.tuned_svm(characters=True),
             "word SVM": common.tuned_svm(characters=False),
             "naive Bayes": common.naive_bayes(),
             "random forest": common.random_forest(),
             "fastText": common.FastText(),
         },
     )
-    svm = common.tuned_svm(characters=False, multilabel=True)
-    show(
-        {
-            name: {
-                "word SVM": macro_f1(
-                    svm.fit(*read(options, name, "train")), *read(options, name, "test")
-                )
-            }
-            for name in MULTI_LABEL
+    rows = {}
+    for name in MULTI_LABEL:
+        train, test = read(options, name, "train"), read(options, name, "test")
+        rows[name] = {
+            key: macro_f1(
+                common.tuned_svm(characters=letters, multilabel=True).fit(*train), *test
+            )
+            for key, letters in (("word + character SVM", True), ("word SVM", False))
         }
-    )
+    show(rows)
 
 
 if __name__ == "__main__":
