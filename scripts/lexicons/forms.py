@@ -60,7 +60,7 @@ def wildcards(terms: list[str], barred: list[str]) -> dict[str, str]:
     return {stem + WILDCARD: stem for stem in sorted(stems)}
 
 
-def unaccented(terms: list[str], language: str) -> dict[str, str]:
+def unaccented(terms: list[str]) -> dict[str, str]:
     """Return terms as they are typed on an English keyboard, each with its original."""
     found = {}
     for term in terms:

@@ -67,7 +67,7 @@ def table_of(vocabulary: Vocabulary, english: Vocabulary, teacher: affect.Teache
     table = Table(terms, broad, fine, _meaning(vocabulary), names, silent, doubtful)
 
     table += _copies(table, forms.inflections(_strong(table), language))
-    table += _copies(table, forms.unaccented(_strong(table), language))
+    table += _copies(table, forms.unaccented(_strong(table)))
     if language == "tr":  # no list holds all of its suffixes
         barred = names | forms.are_negative(vocabulary.terms, language)
         barred[vocabulary.rows(listed.texts)] |= ~listed.strengths.any(axis=1)

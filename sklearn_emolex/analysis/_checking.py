@@ -1,5 +1,6 @@
 """Checking a model against one's own labels."""
 
+import warnings
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
@@ -15,6 +16,7 @@ from sklearn_emolex._extras import require
 from sklearn_emolex._types import Array
 from sklearn_emolex.analysis._held_out import (
     HeldOut,
+    SampleWarning,
     as_model,
     cross_fit,
     is_ready,
@@ -190,6 +192,13 @@ def _check(model: Any, texts: Any, y: Any, cv: Any) -> _Checked:
         held_out = HeldOut.of_fitted(model, texts)
     else:
         held_out = cross_fit(model, texts, labels, cv)
+    if held_out.saw_labels(texts, labels):
+        warnings.warn(
+            "The model has learned from these labelled texts, so it scores far better on "
+            "them than it will on others. For a fair check, give no ready lexicon.",
+            SampleWarning,
+            stacklevel=3,
+        )
     emotions = list(labels.targets.emotions)
     predicted = {emotion: np.zeros(len(labels.rows), bool) for emotion in emotions}
     for fitted, places in held_out.batches(labels.rows):
@@ -224,8 +233,8 @@ def _matched(classes: list[Any], emotions: list[Any], kind: str) -> list[Any]:
     if set(emotions).isdisjoint(classes):
         hint = "" if kind == LABELS else ", and give y as a frame with named columns"
         raise UnmatchedEmotionsError(
-            f"No emotion of y, {emotions}, is among the model's, {classes}. Match them "
-            f"with lexicon.rename{hint}."
+            f"No emotion of y, {emotions}, is among the model's, {classes}. Spell the "
+            f"labels as the model does, or match them with lexicon.rename{hint}."
         )
     return classes
 

@@ -14,11 +14,16 @@ from sklearn_emolex._types import Array
 from sklearn_emolex.analysis._inputs import BATCH, Labels, Texts, pick
 from sklearn_emolex.estimators._classifier import KeywordSpottingClassifier
 from sklearn_emolex.lexicon._lexicon import Lexicon
+from sklearn_emolex.methods._familiarity import has_learned_from
 from sklearn_emolex.methods._folds import can_learn, folds, same_terms
 
 # Up to this many labels, a fold's model is worth nine tenths of them; beyond it, two
 # thirds do nearly as well in a fraction of the time.
 _FEW_LABELS = 2000
+
+
+class SampleWarning(UserWarning):
+    """The labelled texts are no fair test of the model."""
 
 
 def as_model(model: Any) -> Any:
@@ -56,6 +61,13 @@ class HeldOut:
         if isinstance(model, cls):
             return model
         return cls([model], np.zeros(len(texts), np.int8))
+
+    def saw_labels(self, texts: Texts, labels: Labels) -> bool:
+        """Tell whether our one model, made beforehand, learned from the labelled texts."""
+        lexicon = getattr(self.models[0], "lexicon_", None)
+        if len(self.models) > 1 or lexicon is None or texts.documents is None:
+            return False
+        return has_learned_from(lexicon, pick(texts.documents, labels.rows))
 
     def parts(self, rows: Array) -> Iterator[tuple[Any, Array]]:
         """Yield each model with the places in ``rows`` of the texts that are its own."""

@@ -1,5 +1,6 @@
 """Reading the columns of a study: texts, some labels, groups and dates."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,6 +10,7 @@ from scipy import sparse
 from sklearn_emolex._extras import require
 from sklearn_emolex._options import check_option
 from sklearn_emolex._types import Array
+from sklearn_emolex.io._cells import label_key
 from sklearn_emolex.methods._reading_targets import read_targets, splittable
 from sklearn_emolex.methods._targets import RATINGS, Targets
 from sklearn_emolex.text._arrow import ArrowTexts
@@ -127,7 +129,7 @@ def read_labels(y: Any, texts: Texts) -> Labels:
     if cells.ndim == 2:
         given = require("pandas", "pandas").DataFrame(cells[rows], columns=names)
     else:  # NaN turns a column of whole numbers into floats
-        given = [_whole(label) for label in cells[rows].tolist()]
+        given = _one_spelling([_whole(label) for label in cells[rows].tolist()])
     targets = read_targets(given, len(rows))
     if targets.kind == RATINGS:
         raise ValueError(
@@ -136,6 +138,14 @@ def read_labels(y: Any, texts: Texts) -> Labels:
         )
     given = given.astype(float).astype(int) if cells.ndim == 2 else given
     return Labels(rows, targets, splittable(given, targets))
+
+
+def _one_spelling(labels: list[Any]) -> list[Any]:
+    """Give typed labels that differ only in case or spaces their most frequent spelling."""
+    uses = Counter(label for label in labels if isinstance(label, str))
+    best = {label_key(label): label.strip() for label, _ in reversed(uses.most_common())}
+    spellings = {label: best[label_key(label)] for label in uses}
+    return [spellings[label] if isinstance(label, str) else label for label in labels]
 
 
 def _as_array(items: list[Any]) -> Array:

@@ -14,6 +14,7 @@ from sklearn_emolex._options import check_option
 from sklearn_emolex._types import Array
 from sklearn_emolex.analysis._held_out import (
     HeldOut,
+    SampleWarning,
     as_model,
     cross_fit,
     evidence,
@@ -42,11 +43,11 @@ _NOT_RANDOM = (
     "The model treats the labelled texts unlike the others, so the intervals may not hold. "
     "Either those texts were not picked at random, or the model has learned from them."
 )
+_SAW_LABELS = (
+    "These labels cannot show the model's mistakes, since it has learned from them. The "
+    "shares rest on the labels alone; for narrower intervals, give no ready lexicon."
+)
 _MOST_DIFFERENCES = 2_000_000  # rows; all pairs grow with the square of the groups
-
-
-class SampleWarning(UserWarning):
-    """The labelled texts do not look like a random sample."""
 
 
 def emotion_shares(
@@ -332,6 +333,8 @@ def estimate(
 ) -> Shares:
     """Return the shares in the groups that ``codes`` number."""
     check_option(scope, "scope", ("population", "texts"))
+    if model is None and y is None:
+        raise ValueError('With no labels, pass a lexicon, such as load_lexicon("en").')
     model = as_model(model)
     sizes = np.bincount(codes[texts.filled], minlength=codes.max() + 1)
     present = sizes > 0
@@ -347,7 +350,10 @@ def estimate(
     sums, predictions = _gather_evidence(held_out, texts, labels, codes, len(sizes))
     labelled_codes = codes[labels.rows]
     means = sums / sizes[:, None]
-    if not looks_random(predictions, labelled_codes, means):
+    if held_out.saw_labels(texts, labels):
+        warnings.warn(_SAW_LABELS, SampleWarning, stacklevel=3)
+        predictions, means = np.zeros_like(predictions), np.zeros_like(means)
+    elif not looks_random(predictions, labelled_codes, means):
         warnings.warn(_NOT_RANDOM, SampleWarning, stacklevel=3)
     share, left = corrected_shares(labels.targets.dense, predictions, labelled_codes, means)
     if labels.targets.kind == LABELS:  # clipping at 0 may have added to the sum

@@ -131,6 +131,8 @@ def context(
     with data.opened() as corpus:
         rows = Rows(corpus)
     table = lib.analysis.concordance(lexicon.load(), rows.texts, terms, window=window)
+    if not len(table):
+        note("Only terms that have some weight in the lexicon are looked for.")
     outputs.give(rows.numbered(table))
 
 

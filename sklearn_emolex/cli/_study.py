@@ -54,6 +54,8 @@ class Rows:
         if examples.target == "ratings":
             raise ValueError("this needs labels or columns of 0 and 1, but got ratings.")
         note(f"{examples.size:,} of {len(self.texts):,} rows have labels.")
+        if blank := sum(not text.strip() for text in self.texts):
+            note(f"Blank, and left out: {blank:,}.")
         pandas = require("pandas", "cli")
         _, y = examples.whole()
         y = pandas.Series(y, dtype=object) if isinstance(y, list) else y

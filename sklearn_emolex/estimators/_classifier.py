@@ -72,7 +72,7 @@ class KeywordSpottingClassifier(LexiconEstimator):
         if (learner := self._fit_without_learner(X, y, sample_weight)) is not None:
             self.adopt(learner.fit(X, y, sample_weight))
         if isinstance(self._model, LexiconModel):
-            self._model.scorer.prepare()
+            self._model.scorer.prepare(self.n_jobs)
         return self
 
     def fit_transform(self, X: Any, y: Any = None, sample_weight: Any = None) -> Array:

@@ -49,7 +49,7 @@ class LexiconLearner(LexiconEstimator):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn from documents ``X`` and their emotions ``y``."""
         self.fit_data(self.training_data(X, y, sample_weight))
-        self._lexicon_model().scorer.prepare()
+        self._lexicon_model().scorer.prepare(self.n_jobs)
         return self
 
     def fit_transform(self, X: Any, y: Any = None, sample_weight: Any = None) -> Array:

@@ -1,10 +1,11 @@
 """The one way from a lexicon to scores, and the owner of every cache."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
 import numpy as np
+from joblib import effective_n_jobs
 
 from sklearn_emolex._types import Array
 from sklearn_emolex._work import in_threads, row_ranges, silent
@@ -16,6 +17,7 @@ from sklearn_emolex.text._documents import Documents
 from sklearn_emolex.text._pool import Pool
 
 _Result = TypeVar("_Result")
+_MOST_PREPARED = 2  # indexes; each further one would slow a fit that may never predict much
 
 
 class Scorer:
@@ -32,10 +34,12 @@ class Scorer:
         yield spotter
         self._spotters.give(spotter, spotter.analyzer)
 
-    def prepare(self) -> None:
-        """Build the index that the first prediction would otherwise wait for."""
-        with self.spotter():
-            pass
+    def prepare(self, n_jobs: int | None = None) -> None:
+        """Build the indexes that the first prediction would otherwise wait for."""
+        n_threads = min(effective_n_jobs(n_jobs or 1), _MOST_PREPARED)
+        with ExitStack() as stack:
+            for _ in range(n_threads):
+                stack.enter_context(self.spotter())
 
     def map(
         self,

@@ -8,7 +8,8 @@ from scipy import stats
 
 from sklearn_emolex import analysis, plot
 from sklearn_emolex.analysis._checking import UnmatchedEmotionsError
-from sklearn_emolex.analysis._shares import SampleWarning, pooled
+from sklearn_emolex.analysis._held_out import SampleWarning
+from sklearn_emolex.analysis._shares import pooled
 from sklearn_emolex.report._page import Html, caution, figure, folded, table, tag, text
 from sklearn_emolex.report._study import Study
 

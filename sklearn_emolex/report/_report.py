@@ -5,9 +5,14 @@ from typing import Any
 
 from sklearn.base import clone
 
-from sklearn_emolex.analysis._held_out import HeldOut, as_model, cross_fit, is_ready
+from sklearn_emolex.analysis._held_out import (
+    HeldOut,
+    SampleWarning,
+    as_model,
+    cross_fit,
+    is_ready,
+)
 from sklearn_emolex.analysis._inputs import read_labels, read_texts
-from sklearn_emolex.analysis._shares import SampleWarning
 from sklearn_emolex.report import _numbers, _words
 from sklearn_emolex.report._method import method
 from sklearn_emolex.report._page import Html, caution, drawing_for_a_browser, page, tag

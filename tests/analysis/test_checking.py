@@ -16,6 +16,7 @@ LEXICON = Lexicon.from_dict({"glad": {"joy": 3, "fear": 1}, "eek": {"fear": 1}})
 
 
 @pytest.mark.parametrize("fitted", [True, False])
+@pytest.mark.filterwarnings("ignore:The model has learned")  # as it has, here
 def test_scores_and_confusions_equal_scikit_learns(sample, fitted):
     texts, labels = sample
     model, cv = UMMLexiconLearner(), KFold(3)
@@ -34,6 +35,7 @@ def test_scores_and_confusions_equal_scikit_learns(sample, fitted):
     assert mistake_terms(model, texts, labels, cv=cv)["n_texts"][0] == worst
 
 
+@pytest.mark.filterwarnings("ignore:The model has learned")  # as it has, here
 def test_indicators_are_matched_by_name(sample):
     texts, y = sample[0], pd.get_dummies(sample[1]).astype(int)
     model = KeywordSpottingClassifier().fit(texts[:60], y[:60])

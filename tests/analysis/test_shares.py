@@ -20,7 +20,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from sklearn_emolex import KeywordSpottingClassifier, Lexicon, UMMLexiconLearner
-from sklearn_emolex.analysis import emotion_shares, share_differences, shares_over_time
+from sklearn_emolex.analysis import (
+    emotion_shares,
+    scores_per_emotion,
+    share_differences,
+    shares_over_time,
+)
 from sklearn_emolex.analysis._intervals import _PENALTIES, _ridge, difference_interval
 
 EMOTIONS = np.array(["anger", "fear", "joy", "pride"], object)
@@ -376,3 +381,25 @@ def test_periods_are_groups():
 def test_unclear_dates_are_refused(dates, cause):
     with pytest.raises(ValueError, match=cause):
         shares_over_time(GOOD, ["glad", "eek"], dates=dates)
+
+
+def test_a_lexicon_that_learned_from_the_labels_narrows_no_interval(sample):
+    texts, y = sample[0] * 3, sample[1] + [None] * 240
+    lexicon = KeywordSpottingClassifier().fit(*sample).lexicon_
+    with pytest.warns(UserWarning, match="rest on the labels alone"):
+        shares = emotion_shares(lexicon, texts, y)
+    assert shares["share"].tolist() == pytest.approx([0.25] * 4)
+    assert (shares["n_effective"] <= 125).all()
+    with pytest.warns(UserWarning, match="far better"):
+        scores_per_emotion(lexicon, texts, y)
+
+
+def test_typed_labels_that_differ_in_case_or_spaces_are_one(sample):
+    typed = [f"{y.title()} " if i % 5 == 0 else y for i, y in enumerate(sample[1])]
+    shares = emotion_shares(None, sample[0], typed, cv=2)
+    assert shares["emotion"].tolist() == sorted(set(sample[1]))
+
+
+def test_no_model_and_no_labels_asks_for_a_lexicon():
+    with pytest.raises(ValueError, match="pass a lexicon"):
+        emotion_shares(None, ["glad"])

@@ -7,6 +7,7 @@ import numpy as np
 
 from sklearn_emolex.lexicon._lexicon import Lexicon
 from sklearn_emolex.methods._counts import TermCounts
+from sklearn_emolex.methods._familiarity import are_familiar, rare_words
 from sklearn_emolex.methods._priors import (
     Prior,
     lexicon_prior,
@@ -16,12 +17,6 @@ from sklearn_emolex.methods._priors import (
 from sklearn_emolex.methods.linear import _documents
 from sklearn_emolex.methods.linear._problem import Sample
 from sklearn_emolex.prior._overlap import can_recognise, corpora_named, shared_corpus
-from sklearn_emolex.prior._vectors import TermVectors
-from sklearn_emolex.text._public_words import public_words
-from sklearn_emolex.text._terms import NEGATION_PREFIX
-
-# So many documents, and such a share of all, must look familiar before we give up a prior.
-_FEWEST_FAMILIAR, _LEAST_FAMILIAR_SHARE = 10, 0.02
 
 
 def choose_prior(parameter: Any, counts: TermCounts, sample: Sample) -> Prior | None:
@@ -56,24 +51,10 @@ def choose_prior(parameter: Any, counts: TermCounts, sample: Sample) -> Prior | 
 
 
 def _looks_familiar(lexicon: Lexicon, counts: TermCounts, sample: Sample) -> bool:
-    """Tell whether a lexicon's document counts betray that it saw many of the documents.
-
-    A new text holds more words that the lexicon never saw than words that it saw once. A
-    text that it saw holds none of the first kind.
-    """
+    """Tell whether a lexicon's document counts betray that it saw many of the documents."""
     if lexicon.document_counts is None or counts.settings is None:
         return False
-    known = TermVectors(lexicon.terms, lexicon.document_counts[:, None]).of(counts.terms)
-    # Any other word that only one document held may have been left out as private.
-    public = public_words(counts.settings.language)
-    bare = (term.removeprefix(NEGATION_PREFIX) for term in counts.terms)
-    counted = [
-        counts.spellings.get(t, t) in public if public else " " not in t for t in bare
-    ]
-    kinds = (known == [1, 0]) * np.array(counted, float)[:, None]
+    kinds = rare_words(lexicon, counts.terms, counts.spellings, counts.settings.language)
     everything = np.ones(len(sample.targets), bool)
     sums = sample.parts.collect(_documents.scores, kinds, np.zeros(2), each=[everything])
-    once, never = np.vstack(sums).T  # over 1 takes two words or more
-    familiar, strange = np.sum((once > 1) & (never == 0)), np.sum((never > 1) & (once == 0))
-    needed = max(_FEWEST_FAMILIAR, _LEAST_FAMILIAR_SHARE * len(once))
-    return bool(familiar > 2 * strange + needed)
+    return are_familiar(np.vstack(sums))
