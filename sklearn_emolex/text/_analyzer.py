@@ -14,7 +14,7 @@ from sklearn_emolex.text._tokenizer import Tokenizer, Tokens, without_skipped
 from sklearn_emolex.text._vocabulary import Vocabulary
 
 # Larger batches spend less time in Python, and push the loops' arrays out of the cache.
-_BATCH_BYTES = 1 << 18
+_BATCH_BYTES = 1 << 20
 _FIRST_BATCH = 64  # documents
 _NO_PAIRS = np.zeros(0, np.int32)
 
