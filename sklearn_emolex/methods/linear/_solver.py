@@ -20,7 +20,7 @@ _BIAS_SCALE = 0.3  # larger lets the bias follow the labels' frequencies more fr
 _TOLERANCE = 1e-2  # of the loss; a tighter fit takes longer, and is no more accurate
 _MAX_STEPS = 50
 # Rough Newton steps are cheap, and more of them are needed.
-_STEP_TOLERANCE, _MAX_PRODUCTS_PER_STEP = 0.15, 20
+_STEP_TOLERANCE, _MAX_PRODUCTS_PER_STEP = 0.25, 15
 _MAX_HALVINGS = 12
 
 
