@@ -83,10 +83,9 @@ def _fit_default(make, size):
 
 
 def discriminative(options):
-    """Fit the default learner on drawn sentences, and on generated ones that all differ."""
+    """Fit the default learner on drawn sentences."""
     drawn = partial(common.draw, options, ENGLISH, seed=0)
-    for name, make in {"drawn": drawn, "generated": make_corpus}.items():
-        show({f"{n:,} {name}": _apart(_fit_default, make, n) for n in (260_000, 2_600_000)})
+    show({f"{n:,}": _apart(_fit_default, drawn, n) for n in (260_000, 2_600_000)})
 
 
 def _fail_once(marker, part):
@@ -101,7 +100,7 @@ def cluster(options):
     test = common.read(options, ENGLISH, "test")
     corpora = {
         ENGLISH: common.read_sentences(options, ENGLISH),
-        "1,000,000 drawn": common.draw(options, ENGLISH, MILLION, 0),
+        "260,000 drawn": common.draw(options, ENGLISH, 260_000, 0),
     }
     local = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     rows = {}

@@ -77,10 +77,27 @@ def _add_rows(
             store(sums, d, lane, total)
 
 
-add_rows = kernel(_add_rows)
-add_single_rows = kernel(
-    _add_rows, {"values": Singles, "weights": SingleRows, "sums": SingleRowsOut}
-)
+def _spread_rows(
+    columns: Ints,
+    values: Floats,
+    bounds: Longs,
+    weights: FloatRows,
+    sums: FloatRowsOut,
+) -> None:
+    """Add the transpose of sparse rows, times ``weights``, to ``sums``."""
+    for d in range(len(bounds) - 1):
+        for lane in range(0, weights.shape[1], LANES):
+            own = load(weights, d, lane)
+            for p in range(bounds[d], bounds[d + 1]):
+                prefetch(sums, ahead(columns, p))
+                term = columns[index(p)]
+                total = plus_product(load(sums, term, lane), values[index(p)], own)
+                store(sums, term, lane, total)
+
+
+_SINGLE = {"values": Singles, "weights": SingleRows, "sums": SingleRowsOut}
+add_rows, add_single_rows = kernel(_add_rows), kernel(_add_rows, _SINGLE)
+spread_rows, spread_single_rows = kernel(_spread_rows), kernel(_spread_rows, _SINGLE)
 
 
 @kernel

@@ -20,6 +20,7 @@ from sklearn_emolex.methods._folds import can_learn, folds, same_terms
 # Up to this many labels, a fold's model is worth nine tenths of them; beyond it, two
 # thirds do nearly as well in a fraction of the time.
 _FEW_LABELS = 2000
+_ENOUGH_TO_RECOGNISE = 5000  # texts; reading more would only take longer
 
 
 class SampleWarning(UserWarning):
@@ -67,7 +68,8 @@ class HeldOut:
         lexicon = getattr(self.models[0], "lexicon_", None)
         if len(self.models) > 1 or lexicon is None or texts.documents is None:
             return False
-        return has_learned_from(lexicon, pick(texts.documents, labels.rows))
+        rows = labels.rows[:: 1 + len(labels.rows) // _ENOUGH_TO_RECOGNISE]
+        return has_learned_from(lexicon, pick(texts.documents, rows))
 
     def parts(self, rows: Array) -> Iterator[tuple[Any, Array]]:
         """Yield each model with the places in ``rows`` of the texts that are its own."""

@@ -33,10 +33,9 @@ class DaskPartitions(Partitions):
         parts = require("dask", "dask").persist(*tasks, retries=self._retries)
         return DaskPartitions(parts, self.sizes, self._retries)
 
-    def collect(
-        self, function: Callable[..., Any], *shared: Any, each: Sequence[Any] = ()
+    def _results(
+        self, function: Callable[..., Any], shared: tuple[Any, ...], each: Sequence[Any]
     ) -> list[Any]:
-        """Run a task for each part, and bring the results here."""
         tasks = self._tasks(function, shared, each)
         return list(require("dask", "dask").compute(*tasks, retries=self._retries))
 

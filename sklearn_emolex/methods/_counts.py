@@ -110,7 +110,9 @@ class Counts:
         """Count the rows of a matrix."""
         self = cls(targets.summary(), extra, corpus.vocabulary, corpus.settings)
         self.table = grown(self.table, corpus.matrix.shape[1])
-        self._count(Rows(*sparse_rows(corpus.matrix)), 0, targets.weights, _labels(targets))
+        labels = _labels(targets)
+        for start, matrix in corpus.blocks():
+            self._count(Rows(*sparse_rows(matrix)), start, targets.weights, labels)
         return self
 
     @classmethod

@@ -1,6 +1,6 @@
 """Documents as a sparse matrix of counts."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,11 +14,13 @@ from sklearn_emolex.text._settings import TextSettings
 from sklearn_emolex.text._tables import scramble
 from sklearn_emolex.text._vocabulary import Selection, Vocabulary
 
+_BLOCK = 1 << 17  # rows; work on a whole large matrix would need copies of it
+
 
 def stack(
     batches: Iterable[Batch], vocabulary: Vocabulary
 ) -> tuple[sparse.csr_matrix, Array]:
-    """Join batches into a matrix of counts, and return the documents' lengths too."""
+    """Join batches into a compact matrix of counts. Also return the documents' lengths."""
     parts, lengths = [], [np.zeros(0, np.int32)]
     for batch in batches:
         entries = np.ones(len(batch.columns), np.int32), batch.columns, batch.bounds
@@ -26,11 +28,12 @@ def stack(
             entries, (batch.stop - batch.start, vocabulary.size), copy=True
         )
         part.sum_duplicates()
+        part.data = part.data.astype(np.min_scalar_type(part.data.max(initial=0)))
         parts.append(part)
         lengths.append(batch.lengths().astype(np.int32))
     for part in parts:
         part.resize(part.shape[0], vocabulary.size)
-    empty = sparse.csr_matrix((0, vocabulary.size), dtype=np.int32)
+    empty = sparse.csr_matrix((0, vocabulary.size), dtype=np.uint8)
     matrix = parts[0] if len(parts) == 1 else sparse.vstack([empty, *parts], "csr")
     return matrix, np.concatenate(lengths)
 
@@ -51,7 +54,7 @@ def move_columns(
     if not size:
         return sparse.csr_matrix((matrix.shape[0], 0))
     indices = positions.astype(np.int32)[matrix.indices]
-    data = matrix.data * (indices >= 0)
+    data = matrix.data.astype(np.result_type(matrix.dtype, np.int32)) * (indices >= 0)
     entries = data, np.maximum(indices, 0, out=indices), matrix.indptr.copy()
     moved = sparse.csr_matrix(entries, shape=(matrix.shape[0], size))
     moved.eliminate_zeros()
@@ -107,16 +110,21 @@ class Corpus:
         Phrases and punctuation are left out, and it does not depend on the vocabulary.
         In a user's own matrix, the whole row counts.
         """
-        matrix = self.matrix
-        if self.vocabulary is None:
-            cells = scramble(matrix.indices) ^ matrix.data.astype(float).view(np.uint64)
-            codes = scramble(cells)
-        else:
-            codes = self.vocabulary.word_hashes()[matrix.indices]
-        filled = np.flatnonzero(np.diff(matrix.indptr))
+        hashes = None if self.vocabulary is None else self.vocabulary.word_hashes()
         sums = np.zeros(len(self), np.uint64)
-        sums[filled] = np.add.reduceat(codes, matrix.indptr[filled])
+        for start, matrix in self.blocks():
+            if hashes is None:
+                cells = scramble(matrix.indices) ^ matrix.data.astype(float).view(np.uint64)
+            codes = scramble(cells) if hashes is None else hashes[matrix.indices]
+            filled = np.flatnonzero(np.diff(matrix.indptr))
+            sums[start + filled] = np.add.reduceat(codes, matrix.indptr[filled])
         return sums
+
+    def blocks(self) -> Iterator[tuple[int, sparse.csr_matrix]]:
+        """Yield the rows in blocks, each after the number of its first."""
+        for start in range(0, len(self), _BLOCK):
+            whole = len(self) <= _BLOCK
+            yield start, self.matrix if whole else self.matrix[start : start + _BLOCK]
 
     def select(self) -> Selection:
         """Return the terms that the settings keep in these documents."""

@@ -11,6 +11,7 @@ import numpy as np
 from sklearn_emolex._kernels import hashing, layout
 from sklearn_emolex._types import Array
 
+_STEP = 1 << 19  # strings at a time, since a table makes room for each that may be new
 _PADDING = bytes(layout.PADDING)
 _SLOTS_PER_KEY = 4  # at least; more make for fewer collisions, and more cache misses
 
@@ -97,6 +98,11 @@ class StringTable(_Table):
 
     def number_spans(self, data: Array, spans: Array, *, add: bool = True) -> Array:
         """Return the number of each span of bytes, or -1 for one that is absent."""
+        if len(spans) > _STEP:
+            parts = (spans[start : start + _STEP] for start in range(0, len(spans), _STEP))
+            return np.concatenate(
+                [self.number_spans(data, part, add=add) for part in parts]
+            )
         numbers, pending = np.empty(len(spans), np.int32), np.empty(len(spans), np.int32)
         wanted = np.empty((hashing.STRING_KEY_WIDTH, len(spans)), np.uint64)
         n, n_bytes = hashing.try_strings(

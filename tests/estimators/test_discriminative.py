@@ -28,7 +28,6 @@ def test_the_solver_equals_logistic_regression_on_the_expanded_features():
         Examples(
             np.arange(9),
             documents[r],
-            documents[r].T.tocsr(),
             in_lanes(truth[r]),
             in_lanes(costs[r]),
         )

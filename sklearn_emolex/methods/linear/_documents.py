@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon import _sums
-from sklearn_emolex.methods.linear._products import product
+from sklearn_emolex.methods.linear._products import add_transposed_product, product
 from sklearn_emolex.text._corpus import move_columns, sparse_rows
 from sklearn_emolex.text._tables import scramble
 
@@ -106,7 +106,6 @@ class Examples(NamedTuple):
 
     terms: Terms  # among those that the solver uses
     matrix: sparse.csr_matrix
-    transposed: sparse.csr_matrix
     truth: Array  # in lanes
     costs: Array
 
@@ -128,7 +127,7 @@ def make_examples(part: Part, truth: Array, costs: Array, used: Array) -> Exampl
     if not isinstance(terms, slice):
         terms = (np.cumsum(used) - 1)[terms[used[terms]]]
     truth, costs = (_sums.in_lanes(a.astype(matrix.dtype)) for a in (truth, costs))
-    return Examples(terms, matrix, matrix.T.tocsr(), truth, costs)
+    return Examples(terms, matrix, truth, costs)
 
 
 class Tangent(NamedTuple):
@@ -175,7 +174,8 @@ def _forward(examples: Examples, weights: Array, bias: Array) -> Array:
 
 
 def _backward(examples: Examples, errors: Array) -> tuple[Terms, Array]:
-    by_bias = np.ones(len(errors), errors.dtype) @ errors
-    rows = np.vstack([product(examples.transposed, errors), by_bias])
+    rows = np.zeros((examples.matrix.shape[1] + 1, errors.shape[1]), errors.dtype)
+    add_transposed_product(examples.matrix, errors, rows)
+    rows[-1] = np.ones(len(errors), errors.dtype) @ errors
     terms = examples.terms
     return terms if isinstance(terms, slice) else np.append(terms, -1), rows

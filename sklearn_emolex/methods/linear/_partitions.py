@@ -1,6 +1,6 @@
 """Documents in parts, which may lie on other machines."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -35,8 +35,7 @@ class Partitions:
         self, function: Callable[..., Any], *shared: Any, each: Sequence[Any] = ()
     ) -> list[Any]:
         """Do as :meth:`map` does, but bring the results here."""
-        rows = zip(self.parts, *map(self.split, each), strict=True)
-        return [function(*own, *shared) for own in rows]
+        return list(self._results(function, shared, each))
 
     def sum_by_term(
         self,
@@ -46,10 +45,17 @@ class Partitions:
         each: Sequence[Any] = (),
     ) -> Array:
         """Add up results that are some terms, or a slice for all, and a row for each."""
-        results = self.collect(function, *shared, each=each)
-        if len(results) == 1 and isinstance(results[0][0], slice):
-            return np.asarray(results[0][1])
-        total = np.zeros((n_terms, *results[0][1].shape[1:]), results[0][1].dtype)
-        for terms, rows in results:
+        total = None
+        for terms, rows in self._results(function, shared, each):
+            if len(self.parts) == 1 and isinstance(terms, slice):
+                return np.asarray(rows)
+            if total is None:
+                total = np.zeros((n_terms, *rows.shape[1:]), rows.dtype)
             total[terms] += rows
-        return total
+        return np.asarray(total)
+
+    def _results(
+        self, function: Callable[..., Any], shared: tuple[Any, ...], each: Sequence[Any]
+    ) -> Iterable[Any]:
+        rows = zip(self.parts, *map(self.split, each), strict=True)
+        return (function(*own, *shared) for own in rows)

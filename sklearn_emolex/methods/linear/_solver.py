@@ -14,13 +14,13 @@ from sklearn_emolex.lexicon._sums import in_lanes
 from sklearn_emolex.methods.linear import _documents
 from sklearn_emolex.methods.linear._partitions import Partitions
 from sklearn_emolex.methods.linear._prior import Vectors
-from sklearn_emolex.methods.linear._products import product
+from sklearn_emolex.methods.linear._products import add_transposed_product, product
 
 _BIAS_SCALE = 0.3  # larger lets the bias follow the labels' frequencies more freely
 _TOLERANCE = 1e-2  # of the loss; a tighter fit takes longer, and is no more accurate
 _MAX_STEPS = 50
 # Rough Newton steps are cheap, and more of them are needed.
-_STEP_TOLERANCE, _MAX_PRODUCTS_PER_STEP = 0.25, 15
+_STEP_TOLERANCE, _MAX_PRODUCTS = 0.25, 15
 _MAX_HALVINGS = 12
 
 
@@ -47,7 +47,7 @@ class Basis:
     ) -> None:
         self.n_terms, self._n_emotions = fragments.shape[0], scales.shape[1]
         self._n_parts = sum(fragments.shape)
-        self._fragments, self._holders = fragments, fragments.T.tocsr()
+        self._fragments = fragments
         self._vectors = vectors
         bias = np.full((1, self._n_emotions), _BIAS_SCALE, scales.dtype)
         self._scales = in_lanes(np.vstack([scales, bias]))
@@ -74,10 +74,10 @@ class Basis:
     def pull_back(self, by_weight: Array) -> Array:
         """Turn derivatives by the weights and the bias into those by the unknowns."""
         by_term, vectors = by_weight[:-1], self._vectors
-        by_cell = vectors.values.T @ by_term.take(vectors.rows, axis=0)
-        found = np.vstack(
-            [by_term, product(self._holders, by_term), by_cell, by_weight[-1]]
-        )
+        found = np.zeros_like(self._scales)
+        found[: self.n_terms], found[-1] = by_term, by_weight[-1]
+        add_transposed_product(self._fragments, by_term, found[self.n_terms :])
+        found[self._n_parts : -1] = vectors.values.T @ by_term.take(vectors.rows, axis=0)
         found *= self._scales
         return found
 
@@ -107,9 +107,8 @@ def solve(
 
     def evaluate(point: Array) -> tuple[Partitions, float]:
         tangents = examples.map(_documents.tangent, *basis.weights(point))
-        return tangents, sum(tangents.collect(_documents.loss)) + float(
-            np.vdot(point, point)
-        ) / 2
+        penalty = float(np.vdot(point, point)) / 2
+        return tangents, sum(tangents.collect(_documents.loss)) + penalty
 
     def curved(tangents: Partitions, flat: Array) -> Array:
         step = flat.reshape(point.shape)
@@ -127,9 +126,7 @@ def solve(
         downhill = -(basis.pull_back(by_weight) + point).ravel()
         shape = point.size, point.size
         hessian = LinearOperator(shape, partial(curved, tangents), dtype=point.dtype)
-        step = cg(hessian, downhill, rtol=_STEP_TOLERANCE, maxiter=_MAX_PRODUCTS_PER_STEP)[
-            0
-        ]
+        step, _ = cg(hessian, downhill, rtol=_STEP_TOLERANCE, maxiter=_MAX_PRODUCTS)
         previous, origin = value, point
         for halvings in range(_MAX_HALVINGS):
             point = origin + step.reshape(origin.shape) / 2**halvings
