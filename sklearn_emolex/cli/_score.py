@@ -1,14 +1,17 @@
 """``emolex score``."""
 
 import codecs
+from functools import cache
 from itertools import compress
 from pathlib import Path
 from typing import Any
 
 import click
 import numpy as np
+from sklearn.utils import Bunch
 
 import sklearn_emolex as lib
+from sklearn_emolex._types import Array
 from sklearn_emolex._work import overlapped
 from sklearn_emolex.cli._console import blaming, note, with_progress
 from sklearn_emolex.cli._corpus import Corpus, strings
@@ -20,7 +23,7 @@ from sklearn_emolex.cli._options import (
     data_options,
     lexicon_options,
 )
-from sklearn_emolex.io._cells import name_key
+from sklearn_emolex.io._cells import Picks, name_key
 from sklearn_emolex.io._delimited import NO_SEPARATOR
 from sklearn_emolex.io._records import Chunk
 from sklearn_emolex.io._writing import Writing, column_types, output_format, write_table
@@ -81,21 +84,34 @@ class _Annotator:
         blank = [row for row in unmatched if not texts[row].strip()]
         self.n_rows += len(texts)
         self.n_unmatched += len(unmatched)
-        columns = [self._labels(found.labels, blank)] if self.has_labels else []
-        columns += [*found.scores.round(self.decimals).T, found.coverage.round(3)]
+        columns = [self._labels(found, blank)] if self.has_labels else []
+        columns += [*found.scores.round(self.decimals).T, _rounded(found.coverage, 3)]
         if self.has_probabilities:
-            columns += [*found.probabilities.round(4).T]
+            columns += [_rounded(column, 4) for column in found.probabilities.T]
         return columns
 
-    def _labels(self, predictions: Any, blank: list[int]) -> Any:
-        if predictions.ndim == 2:
-            names = list(map(str, self.model.classes_))
-            labels = [", ".join(compress(names, row)) for row in predictions.tolist()]
+    def _labels(self, found: Bunch, blank: list[int]) -> Picks:
+        classes = self.model.classes_
+        if found.labels.ndim == 2:
+            seen: dict[tuple[int, ...], int] = {}
+            rows = map(tuple, found.labels.tolist())
+            places = np.array([seen.setdefault(row, len(seen)) for row in rows])
+            labels = [", ".join(map(str, compress(classes, row))) for row in seen]
         else:
-            labels = predictions.astype(str, copy=False).tolist()
-        for row in blank:
-            labels[row] = ""  # no answer, no emotion
-        return labels
+            places = self.model.fitted_model().decider.winners(found.scores)
+            labels = list(map(str, classes))
+        places[blank] = len(labels)  # no answer, no emotion
+        return Picks(np.array([*labels, ""], object), places)
+
+
+def _rounded(shares: Array, decimals: int) -> Picks:
+    """Round numbers from 0 to 1. Formatting each anew would take longer than finding it."""
+    return Picks(_fractions(decimals), np.rint(shares * 10**decimals).astype(np.uint32))
+
+
+@cache
+def _fractions(decimals: int) -> Array:
+    return np.asarray(np.arange(10**decimals + 1) / 10**decimals)
 
 
 def _like(corpus: Corpus, output: Path) -> Writing:

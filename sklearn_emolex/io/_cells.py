@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import filterfalse, islice
 from typing import Any
 
@@ -30,6 +31,17 @@ class CellError(ValueError):
     """A cell that should be a number, and is not."""
 
 
+@dataclass(frozen=True)
+class Picks:
+    """A column of a few values that recur, so that a writer need format each only once."""
+
+    values: Array
+    places: Array  # of each row's value
+
+    def __array__(self, *_: Any, **__: Any) -> Array:
+        return self.values.take(self.places)
+
+
 def as_text(cell: str) -> str:
     """Escape a cell so that a spreadsheet shows it, and does not run it."""
     return "'" + cell if _FORMULA.match(cell) else cell
@@ -53,8 +65,8 @@ def to_cells(column: Any) -> Sequence[Any]:
     """Return the Python values of a list, or of a NumPy or Arrow column."""
     if isinstance(column, list | tuple):
         return column
-    if isinstance(column, np.ndarray):
-        return list(column.tolist())
+    if isinstance(column, np.ndarray | Picks):
+        return list(np.asarray(column).tolist())
     if str(column.type) in ("string", "large_string"):
         return list(np.asarray(column).tolist())  # far quicker than to_pylist
     return list(column.to_pylist())

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -225,11 +226,10 @@ class _Regular:
         self._held: dict[int, Sequence[Any]] = {}
 
     def rows(self, numbers: Sequence[int], rows: Rows) -> tuple[Sequence[int], Rows]:
-        # Most blocks need nothing, and a loop over their rows would double the time.
-        if not self._held and set(map(len, rows)) == {self.width}:
-            firsts = [cells[0] for cells in rows]
-            if all(firsts) and not any(map(str.isspace, map(str, firsts))):
-                return numbers, rows
+        # Most blocks of text need nothing, and a loop over them would double the time.
+        full = self.empty == "" and set(map(len, rows)) == {self.width}
+        if full and not self._held and all(map(str.strip, map(itemgetter(0), rows))):
+            return numbers, rows
         kept: dict[int, Sequence[Any]] = {}
         for number, cells in zip(numbers, rows, strict=True):
             if (length := used_width(cells)) > self.width:

@@ -15,7 +15,8 @@ import numpy as np
 
 from sklearn_emolex._extras import require
 from sklearn_emolex._work import overlapped
-from sklearn_emolex.io._cells import ABSENT, as_text, is_number, to_cells
+from sklearn_emolex.io._bulk import BulkWriter
+from sklearn_emolex.io._cells import ABSENT, Picks, as_text, is_number, to_cells
 from sklearn_emolex.io._drafts import replacing
 from sklearn_emolex.io._records import Chunk
 from sklearn_emolex.io._table import FORMATS, file_format
@@ -125,13 +126,11 @@ def _inert(cell: Any) -> str:
 
 
 def _inert_column(column: Any) -> Any:
-    if isinstance(column, np.ndarray) and column.dtype.kind in "iuf":
+    values = column.values if isinstance(column, Picks) else column
+    if isinstance(values, np.ndarray) and values.dtype.kind in "iuf":
         return column
-    cells = to_cells(column)
-    # Labels recur, and seldom need a guard.
-    if set(map(type, cells)) == {str} and all(as_text(c) is c for c in set(cells)):
-        return cells
-    return list(map(_inert, cells))
+    guarded = list(map(_inert, to_cells(values)))
+    return guarded if values is column else Picks(np.array(guarded, object), column.places)
 
 
 def _broken_character(chunk: Chunk, error: UnicodeEncodeError) -> ValueError:
@@ -152,7 +151,7 @@ def _csv(path: Path, names: Sequence[Any], chunks: Iterable[Chunk], how: Writing
         columns += map(_inert_column, chunk.columns[how.copied :])
         try:
             if how.in_bulk:
-                _write_in_bulk(file, columns, separator, how.quoted)
+                bulk.write(columns)
             else:
                 rows = zip(*map(to_cells, columns), strict=True)
                 csv.writer(text := io.StringIO(), delimiter=separator).writerows(rows)
@@ -161,26 +160,12 @@ def _csv(path: Path, names: Sequence[Any], chunks: Iterable[Chunk], how: Writing
             raise _broken_character(chunk, error) from error
 
     with path.open("wb") as file:
+        bulk = BulkWriter(file, separator, how.quoted)
         file.write(codecs.BOM_UTF8 * how.marked)
         if how.header:
             write(Chunk([1], [[name] for name in names]))
         for _ in overlapped(write, chunks):  # polars releases the GIL
             pass
-
-
-def _write_in_bulk(file: Any, columns: list[Any], separator: str, quoted: bool) -> None:
-    polars = require("polars", "cli")  # Arrow's writer would quote every cell of text
-    frame = polars.DataFrame({str(i): column for i, column in enumerate(columns)})
-    texts = polars.col(polars.String)
-    file.flush()  # polars writes past Python's buffer
-    frame.with_columns(polars.when(texts != "").then(texts)).write_csv(
-        file,
-        include_header=False,
-        batch_size=max(1, len(frame)),
-        separator=separator,
-        line_terminator="\r\n",
-        quote_style="necessary" if quoted else "never",
-    )
 
 
 def _excel(path: Path, names: Sequence[Any], chunks: Iterable[Chunk], how: Writing) -> None:
@@ -218,6 +203,8 @@ def _parquet(
     keys = _keys(names)
 
     def array(place: int, column: Any) -> Any:
+        if isinstance(column, Picks):
+            column = np.asarray(column)
         if place not in how.types:
             return column if isinstance(column, arrow.Array) else arrow.array(column)
         cells = list(map(_flat, column))
