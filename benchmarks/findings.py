@@ -149,6 +149,7 @@ def speed(options):
         "predict": lambda: model.predict(texts),
         "emotion_shares, no labels": lambda: shares(model, texts, None, groups),
         "emotion_shares, frozen": lambda: shares(frozen, texts, known, groups),
+        "the fits alone": lambda: shares(None, texts[:N_LABELS], known[:N_LABELS]),
         "emotion_shares, with its fits": lambda: shares(None, texts, known, groups),
         "shares_over_time": lambda: analysis.shares_over_time(
             frozen, texts, known, dates=dates
@@ -171,7 +172,10 @@ def speed(options):
         del result
         seconds = min(repeat(job, timer=process_time, number=1, repeat=3))
         table[name] = {"seconds": seconds, "peak MB": peak / 1e6, "kept MB": kept / 1e6}
-        table[name]["predicts"] = seconds / table["predict"]["seconds"]
+        if name.endswith("with its fits"):
+            seconds -= table["the fits alone"]["seconds"]
+        table[name]["predicts, fits aside"] = seconds / table["predict"]["seconds"]
+    del table["the fits alone"]["predicts, fits aside"]
     show(table, digits=2)
 
 

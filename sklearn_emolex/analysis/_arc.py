@@ -4,7 +4,7 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-from scipy import signal
+from scipy import fft, signal
 from sklearn.utils import check_scalar
 
 from sklearn_emolex._extras import require
@@ -13,6 +13,7 @@ from sklearn_emolex.analysis._inputs import read_texts
 from sklearn_emolex.analysis._passages import split, trimmed
 from sklearn_emolex.analysis._reading import documents_of, reader_of
 from sklearn_emolex.estimators._unwrapping import through
+from sklearn_emolex.text._documents import require_documents
 
 # The default smoothing, as a share of the text: it leaves about ten rises and falls.
 _SMOOTHING = 0.025
@@ -62,10 +63,10 @@ def emotion_arc(
     if isinstance(text, str):
         passages, starts, ends = split(text, passage)
     else:
-        pieces = documents_of(read_texts(text))
+        pieces = documents_of(read_texts(list(require_documents(text))))
         if not isinstance(pieces[0], str):
             pieces = [" ".join(tokens) for tokens in pieces]
-        passages, starts, ends = trimmed(pieces, gap=1)
+        passages, starts, ends = trimmed(pieces)
     if not passages:
         raise ValueError("The text is blank.")
     if smoothing is None:
@@ -77,7 +78,8 @@ def emotion_arc(
     n_emotions, size = scores.shape
     columns = {
         "emotion": pandas.Categorical.from_codes(
-            np.arange(n_emotions).repeat(size), list(reader.lexicon_.emotions)
+            np.arange(n_emotions, dtype=np.int16).repeat(size),
+            list(reader.lexicon_.emotions),
         ),
         "passage": np.tile(np.arange(size), n_emotions),
         "start": np.tile(starts, n_emotions),
@@ -86,7 +88,7 @@ def emotion_arc(
         "smoothed": _smooth(scores, smoothing).ravel(),
         # As objects, the emotions' rows share one copy of each passage.
         "text": pandas.Series(
-            np.tile(np.array(passages, object), n_emotions), dtype=object
+            np.tile(np.array(passages, object), n_emotions), dtype=object, copy=False
         ),
     }
     return pandas.DataFrame(columns, copy=False)
@@ -95,14 +97,22 @@ def emotion_arc(
 def _smooth(scores: Array, deviation: float) -> Array:
     """Return each row's Gaussian-weighted means. Near the ends, the window is cut off."""
     size = scores.shape[1]
-    reach = min(int(4 * deviation), size)
+    reach = min(int(4 * deviation), size - 1)
     if not reach:
         return scores.copy()
     window = np.exp(-0.5 * (np.arange(-reach, reach + 1) / deviation) ** 2)
-    total = signal.fftconvolve(np.ones(size), window, mode="same")
-    smoothed = np.array([signal.fftconvolve(row, window, mode="same") for row in scores])
-    # The transform's rounding errors would put tiny peaks on a flat stretch.
-    return np.asarray((smoothed / total).round(10) + 0.0)
+    length = fft.next_fast_len(size + reach, real=True)  # no end wraps round to the other
+    spectrum = fft.rfft(window, length)
+
+    def sums(row: Array) -> Array:
+        whole = fft.irfft(fft.rfft(row, length) * spectrum, length)
+        return np.asarray(whole[reach : reach + size])
+
+    totals, smoothed = sums(np.ones(size)), np.empty_like(scores)
+    for k, row in enumerate(scores):
+        # The transform's rounding errors would put tiny peaks on a flat stretch.
+        smoothed[k] = (sums(row) / totals).round(10) + 0.0
+    return smoothed
 
 
 def arc_peaks(arc: Any, *, n_peaks: int = 3, n_passages: int = 3) -> Any:

@@ -6,9 +6,11 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn.utils import Bunch, check_scalar
 
 from sklearn_emolex._extras import require
+from sklearn_emolex._types import Array
 from sklearn_emolex.analysis._inputs import Texts, pick, read_texts
 from sklearn_emolex.analysis._reading import documents_of, span_reader
 from sklearn_emolex.text._arrow import ArrowTexts
@@ -49,8 +51,7 @@ def term_matches(
     """
     found = _find(model, texts, read_texts(texts), terms)
     places = _places(found)
-    added = found.weights.take(found.term, axis=0)
-    added *= found.factor[:, None]
+    added = _contributions(found)
     pandas = require("pandas", "pandas")
     names = [f"{emotion}_" if emotion in places else emotion for emotion in found.emotions]
     parts = (
@@ -123,11 +124,20 @@ def _find(model: Any, texts: Any, read: Texts, terms: str | Iterable[str] | None
     return span_reader(model).matches(texts, terms=terms)
 
 
+def _contributions(found: Bunch) -> Array:
+    """Return what each match adds to each emotion's score."""
+    size = len(found.term)
+    bounds = np.arange(size + 1, dtype=np.int32 if size < 2**31 else np.int64)
+    entries = found.factor, found.term, bounds
+    matches = sparse.csr_array(entries, shape=(size, len(found.weights)))
+    return np.asarray(matches @ found.weights)  # one pass, where NumPy takes two
+
+
 def _places(found: Bunch) -> dict[Any, Any]:
     pandas = require("pandas", "pandas")
     return {
         "document": found.document,
-        "term": pandas.Categorical.from_codes(found.term, found.terms),
+        "term": pandas.Categorical.from_codes(found.term, found.terms, validate=False),
         "start": found.start,
         "end": found.end,
     }

@@ -1,6 +1,5 @@
 """Cutting a long text into passages."""
 
-from itertools import pairwise
 from numbers import Integral
 from typing import Any
 
@@ -36,18 +35,27 @@ def split(text: str, passage: Any) -> tuple[list[str], Array, Array]:
     else:
         size = check_scalar(passage, "passage", Integral, min_val=1)
         pattern = rf"(?:(?:{_WORD})\s*+){{1,{size}}}"
-    cuts = [0, *(found.end() for found in regex.finditer(pattern, text)), len(text)]
-    return trimmed([text[a:b] for a, b in pairwise(cuts)], gap=0)
+    # Passages alternate with the spaces after them, so that few need a stripped copy.
+    body = text.lstrip()
+    parts = regex.split(rf"(?:{pattern})\K([\s\x1c-\x1f]*+)", body)
+    sizes = _lengths(parts)
+    starts = len(text) - len(body) + np.cumsum(sizes) - sizes
+    return _filled(parts[::2], starts[::2])
 
 
-def trimmed(pieces: list[str], gap: int) -> tuple[list[str], Array, Array]:
-    """Strip pieces that lie ``gap`` characters apart, and drop the blank ones."""
+def trimmed(pieces: list[str]) -> tuple[list[str], Array, Array]:
+    """Return the same as :func:`split`, for pieces that lie a character apart."""
+    tails = list(map(str.lstrip, pieces))
+    return _filled(tails, np.cumsum(_lengths(pieces) + 1) - 1 - _lengths(tails))
 
-    def lengths(texts: Any) -> Array:
-        return np.fromiter(map(len, texts), np.int64, len(pieces))
 
-    stripped = list(map(str.strip, pieces))
-    sizes = lengths(stripped)
-    starts = np.cumsum(lengths(pieces) + gap) - gap - lengths(map(str.lstrip, pieces))
+def _filled(pieces: list[str], starts: Array) -> tuple[list[str], Array, Array]:
+    """Strip the pieces' ends, and drop those that have nothing left."""
+    stripped = list(map(str.rstrip, pieces))
+    sizes = _lengths(stripped)
     kept = sizes > 0
     return list(filter(None, stripped)), starts[kept], (starts + sizes)[kept]
+
+
+def _lengths(texts: list[str]) -> Array:
+    return np.fromiter(map(len, texts), np.int64, len(texts))

@@ -23,29 +23,30 @@ def find_matches(
     advance: _Advance,
 ) -> Bunch:
     """Return an entry for each occurrence of a weighted term, or of one of ``terms``."""
-    types = {"document": np.int32, "term": np.int32, "factor": np.float64}
+    types = {"term": np.int32, "factor": np.float64}
     if spans:
         types |= {"start": np.int32, "end": np.int32}
-    parts: dict[str, list[Any]] = {key: [np.zeros(0, t)] for key, t in types.items()}
-    scores = [np.zeros((0, len(scorer.lexicon.emotions)))]
+    parts: dict[str, list[Array]] = {key: [np.zeros(0, t)] for key, t in types.items()}
+    scores = np.empty((len(documents), len(scorer.lexicon.emotions)))
+    sizes = np.empty(len(documents), np.intp)
     with scorer.spotter() as spotter:
         chosen = None if terms is None else _Chosen(spotter, terms)
         for batch in spotter.analyzer.batches(documents, advance=advance):
-            found, factors = spotter.score_in_parts(spotter.rows_of_batch(batch))
-            scores.append(found)
+            rows = slice(batch.start, batch.stop)
+            scores[rows], factors = spotter.score_in_parts(spotter.rows_of_batch(batch))
             wanted = spotter.weighted if chosen is None else chosen.flags()
-            entries = np.flatnonzero(wanted[batch.columns])
-            rows = np.arange(batch.start, batch.stop, dtype=np.int32)
-            parts["document"].append(rows.repeat(np.diff(batch.bounds))[entries])
-            parts["term"].append(batch.columns[entries])
-            parts["factor"].append(factors[entries])
+            entries = np.flatnonzero(wanted.take(batch.columns) > 0)
+            sizes[rows] = np.diff(entries.searchsorted(batch.bounds))
+            parts["term"].append(batch.columns.take(entries))
+            parts["factor"].append(factors.take(entries))
             if spans:
                 start, end = batch.character_spans(entries)
-                parts["start"].append(start.astype(np.int32))
-                parts["end"].append(end.astype(np.int32))
+                parts["start"].append(start)
+                parts["end"].append(end)
+        columns = _renumber(parts["term"], spotter.n_columns)
         result = {key: np.concatenate(parts.pop(key), dtype=t) for key, t in types.items()}
-        columns, result["term"] = _renumbered(result["term"], spotter.n_columns)
-        return Bunch(**result, scores=np.concatenate(scores), **_about(spotter, columns))
+        document = np.arange(len(documents), dtype=np.int32).repeat(sizes)
+        return Bunch(document=document, **result, scores=scores, **_about(spotter, columns))
 
 
 def total_terms(scorer: Scorer, documents: Documents, advance: _Advance) -> Bunch:
@@ -79,14 +80,17 @@ class _Chosen:
         return self._flags
 
 
-def _renumbered(columns: Array, n_columns: int) -> tuple[Array, Array]:
-    """Return the distinct columns, and each entry's place among them."""
-    if len(columns) < n_columns // 16:  # a sort is then quicker than a pass over them all
-        distinct, places = np.unique(columns, return_inverse=True)
-        return distinct, places.astype(np.int32)
+def _renumber(parts: list[Array], n_columns: int) -> Array:
+    """Return the distinct columns, and put each entry's place among them in its stead."""
     used = np.zeros(n_columns, bool)
-    used[columns] = True
-    return np.flatnonzero(used), (np.cumsum(used, dtype=np.int32) - 1)[columns]
+    for part in parts:
+        used[part.astype(np.intp)] = True
+    columns = np.flatnonzero(used)
+    places = np.empty(n_columns, np.int32)
+    places[columns] = np.arange(len(columns))
+    for part in parts:
+        part[:] = places.take(part)
+    return columns
 
 
 def _about(spotter: Spotter, columns: Array) -> dict[str, Any]:
