@@ -19,7 +19,7 @@ from sklearn_emolex.io._cells import (
 from sklearn_emolex.io._delimited import Dialect, find_dialect, open_text, read_blocks
 from sklearn_emolex.io._headers import HEAD_ROWS, FindStart, Start, further_header_rows
 from sklearn_emolex.io._records import Chunk
-from sklearn_emolex.io._workbooks import open_sheets, read_sheet
+from sklearn_emolex.io._workbooks import check_formulas, open_sheets, read_sheet
 
 FORMATS = {
     ".csv": "csv",
@@ -160,6 +160,7 @@ class Table:
         if not titles:  # raises the error that tells of the fullest sheet
             find_start(max(heads.values(), key=len, default=[]))
         self._sheet, self._start = sheets[titles[0]], starts[titles[0]]
+        check_formulas(self.path, titles[0], self._start.row)
         # Columns past the header have no names, and count only if they hold something.
         if not 0 < widths[titles[0]] <= self._start.width:
             used = {

@@ -18,6 +18,8 @@ from sklearn_emolex.io._cells import Rows, listing, name_key, used_width
 _KIND = "an Excel workbook"
 _MOST_ROWS, _MOST_CHARACTERS = 1_048_576, 32_767  # Excel's limits
 _FAR = 1000  # columns; few real tables have as many
+_FORMULA_TAG = re.compile(rb"<(?:\w+:)?f[\s>/]")
+_STALE = re.compile(rb'fullCalcOnLoad="(?:1|true)"')
 # XML cannot hold these, so a workbook writes them as _x0001_, and escapes that form too.
 _ESCAPED = re.compile(
     "[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)"
@@ -29,13 +31,13 @@ def sheet_names(path: Path) -> list[str]:
     return list(_sheets(path))
 
 
-def _sheets(path: Path) -> dict[str, Any]:
+def _sheets(path: Path, *, formulas: bool = False) -> dict[str, Any]:
     openpyxl = require("openpyxl", "files")
     content = io.BytesIO(path.read_bytes())  # so that no file stays open
     # openpyxl warns of the styles and extensions that it skips.
     with parsing(_KIND), warnings.catch_warnings(action="ignore"):
         check_expansion(ZipFile(content))
-        book = openpyxl.load_workbook(content, read_only=True, data_only=True)
+        book = openpyxl.load_workbook(content, read_only=True, data_only=not formulas)
     return {sheet.title: sheet for sheet in book.worksheets}
 
 
@@ -47,6 +49,36 @@ def open_sheets(path: Path, name: str | None = None) -> dict[str, Any]:
     if named := {t: s for t, s in sheets.items() if name_key(t) == name_key(name)}:
         return named
     raise ValueError(f"there is no sheet {name!r}; found {listing(sheets)}.")
+
+
+def check_formulas(path: Path, title: str, skip: int) -> None:
+    """Refuse a formula that no program has worked out, since it would read as blank."""
+    with parsing(_KIND), ZipFile(path) as archive:
+        names = [name for name in archive.namelist() if name.endswith(".xml")]
+        if not any(_FORMULA_TAG.search(archive.read(name)) for name in names):
+            return  # which spares most workbooks two more readings
+        # XlsxWriter, which pandas uses, stores a 0 and asks to have it worked out.
+        books = (archive.read(name) for name in names if name.endswith("workbook.xml"))
+        unknown = (None, 0) if any(map(_STALE.search, books)) else (None,)
+    sheets = _sheets(path, formulas=True)[title], _sheets(path)[title]
+    with parsing(_KIND), warnings.catch_warnings(action="ignore"):
+        for sheet in sheets:
+            sheet.reset_dimensions()
+        rows = zip(*(islice(s.iter_rows(), skip, _MOST_ROWS) for s in sheets), strict=True)
+        places = (
+            written.coordinate
+            for row in rows
+            for written, stored in zip(*row, strict=True)
+            # The type "str" marks a result that is an empty text.
+            if written.data_type == "f" and stored.data_type == "n"
+            if stored.value in unknown
+        )
+        place = next(places, None)
+    if place is not None:
+        raise ValueError(
+            f"cell {place} of the sheet {title!r} is a formula with no stored value. Open "
+            "the file in a spreadsheet program, have it recalculate, and save it."
+        )
 
 
 def read_sheet(sheet: Any, size: int, skip: int = 0) -> Iterator[Rows]:
