@@ -71,6 +71,14 @@ class LexiconData:
         """The emotion of each column."""
         return self.decision.emotions
 
+    @property
+    def is_learned(self) -> bool:
+        """Whether the weights come from training, and not from a word list.
+
+        :meta private:
+        """
+        return self.counts is not None or self.bias is not None
+
     def per_term(self) -> dict[str, Array]:
         """Return the arrays that have a row per term, by name.
 
@@ -80,13 +88,16 @@ class LexiconData:
         return {name: array for name, array in arrays.items() if array is not None}
 
     def from_prior(self, rows: Array | slice = slice(None)) -> Array:
-        """Tell for some terms whether no training document held them.
+        """Tell for some terms whether a prior gave their weights, not texts or an edit.
 
         :meta private:
         """
         if self.document_counts is None:
             return np.zeros(len(self.weights[rows]), bool)
-        return np.asarray(self.document_counts[rows] == 0)
+        unseen = (self.document_counts[rows] == 0) & self.weights[rows].any(axis=1)
+        if self.counts is not None:  # an edit gives a term counts, though no documents
+            unseen &= ~self.counts[rows].any(axis=1)
+        return np.asarray(unseen)
 
     def require_settings(self, action: str) -> TextSettings:
         """Return the text settings, which the lexicon needs for ``action``.

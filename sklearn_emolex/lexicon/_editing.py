@@ -9,7 +9,7 @@ import numpy as np
 from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon._data import PER_TERM, LexiconData
 from sklearn_emolex.lexicon._entries import merge_rows, normalise, stem_spellings
-from sklearn_emolex.lexicon._ranking import emotion_index
+from sklearn_emolex.lexicon._ranking import best, emotion_index, evidence
 from sklearn_emolex.text._folding import is_stretched
 from sklearn_emolex.text._settings import TextSettings
 from sklearn_emolex.text._terms import (
@@ -108,7 +108,20 @@ def set_weights(
             arrays["weights"][cell] = given[cell]
         if "neutral" in arrays and not arrays["weights"][places[term]].any():
             arrays["neutral"][places[term]] = 0
+    if "counts" in arrays:
+        _credit_counts(arrays["counts"], [cell for cell in given if given[cell]], lexicon)
     return replace(lexicon, terms=tuple(places), **arrays)
+
+
+def _credit_counts(
+    counts: Array, cells: list[tuple[int, int]], lexicon: LexiconData
+) -> None:
+    """Give cells with no count that of their emotion's first term, to rank by weight."""
+    for column in {column for _, column in cells}:
+        weights, known = lexicon.weights[:, column], counts[: len(lexicon), column]
+        first = best(weights, evidence(weights, known, lexicon.count_power), 1)
+        rows = [row for row, k in cells if k == column and not counts[row, k]]
+        counts[rows, column] = known[first].max(initial=1)
 
 
 def block(lexicon: AnyLexicon, terms: Sequence[str]) -> AnyLexicon:

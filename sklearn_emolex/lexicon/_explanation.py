@@ -37,7 +37,7 @@ class Match(NamedTuple):
     backoff : bool
         Whether the word is not in the lexicon, and was weighed by its fragments.
     prior : bool
-        Whether the term is listed although no training document held it.
+        Whether a prior gave the term its weights, since no training document held it.
 
     Examples
     --------

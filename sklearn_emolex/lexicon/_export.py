@@ -35,8 +35,7 @@ def export(
     format = pick_format(path, format, EXPORTED)
     is_dictionary = format in ("dic", "yaml")
     weights = _members(lexicon) if is_dictionary else lexicon.weights
-    is_learned = lexicon.counts is not None or lexicon.bias is not None
-    if thinned := is_dictionary and is_learned and top_n is None:
+    if thinned := is_dictionary and lexicon.is_learned and top_n is None:
         weights, top_n = _strong(weights, lexicon), _MOST_LEARNED
     rows = np.arange(len(lexicon))
     if top_n is not None:

@@ -45,7 +45,8 @@ class Lexicon(LexiconData):
     neutral : ndarray of shape (n_terms,) or None
         Each term's neutral weight. Only the unigram mixture model has them.
     counts : ndarray of shape (n_terms, n_emotions) or None
-        How often each term occurred under each emotion in training.
+        How often each term occurred under each emotion in training. Where it never did,
+        :meth:`update` credits it with a count, to rank it by.
     document_counts : ndarray of shape (n_terms,) or None
         The number of training documents that held each term.
     bias : ndarray of shape (n_emotions,) or None
@@ -313,8 +314,7 @@ class Lexicon(LexiconData):
         groups: dict[Any, list[int]] = {}
         for column, old in enumerate(self.emotions):
             groups.setdefault(emotions.get(old, old), []).append(column)
-        learned = self.counts is not None or self.bias is not None
-        if learned and len(groups) < len(self.emotions):
+        if self.is_learned and len(groups) < len(self.emotions):
             raise ValueError(
                 "The emotions of a learned lexicon cannot be merged: the merged one would "
                 "be predicted far too often. Merge the labels and fit again, or rename "
@@ -325,7 +325,8 @@ class Lexicon(LexiconData):
     def update(self, entries: Mapping[str, Mapping[Any, float]]) -> "Lexicon":
         """Add or reweight ``{term: {emotion: weight}}``. Other weights stay as they are.
 
-        A new term has no counts, so it ranks last: select first, and then update.
+        A term that training never saw under an emotion ranks there by your weight, as if
+        it had been as frequent as that emotion's first term.
         """
         terms = self._normal(list(entries))
         settings = _editing.with_marks(self.require_settings("be edited"), terms)
@@ -353,7 +354,7 @@ class Lexicon(LexiconData):
         """Return the weights as a pandas frame, with a row per term.
 
         ``details`` adds, where the lexicon has them, the columns "(neutral)",
-        "(documents)", "(prior)", which marks the terms that no training document held,
+        "(documents)", "(prior)", which marks the terms whose weights a prior gave,
         and "(word)", which shows a stem as a real word.
         """
         pandas = require("pandas", "pandas")

@@ -123,6 +123,28 @@ def test_edits_give_a_new_lexicon(sample):
     assert "chuffed" not in lexicon
 
 
+@pytest.mark.parametrize("learner", [lib.DiscriminativeLexiconLearner, UMMLexiconLearner])
+def test_an_added_term_ranks_by_its_weight_and_is_no_prior(sample, learner):
+    lexicon = learner().fit(*sample).lexicon_
+    top = lexicon.top_terms("joy", 5)
+    weight = lexicon[top[0]]["joy"]
+    edited = lexicon.update({"zorp": {"joy": 1.1 * weight}, "blim": {"joy": weight / 99}})
+    edited.save("a.csv")
+    for each in (edited, Lexicon.load("a.csv"), edited.select(top_n=6)):
+        assert each.top_terms("joy", 6) == ["zorp", *top]
+        assert "(prior)" not in repr(KeywordSpottingClassifier(each).explain("zorp"))
+
+
+def test_a_term_of_the_prior_that_is_edited_is_no_longer_the_priors(sample):
+    lexicon = lib.DiscriminativeLexiconLearner().fit(*sample).lexicon_
+    edited = lexicon.update({"jubilant": {"fear": 99}}).remove(["elated"])
+    for each, expected in ((lexicon, [True] * 3), (edited, [False, False, True])):
+        marks = each.to_frame(details=True)["(prior)"]
+        assert marks[["jubilant", "elated", "gleeful"]].tolist() == expected
+    assert edited.top_terms("fear", 1) == ["jubilant"]
+    assert edited.top_terms("joy") == lexicon.top_terms("joy")
+
+
 def test_a_stem_is_shown_as_a_real_word(sample):
     lexicon = (
         UMMLexiconLearner(vectorizer=TermVectorizer(stemmer="snowball"))
