@@ -1,5 +1,6 @@
 """The course of the emotions through a long text."""
 
+from itertools import islice
 from numbers import Integral, Real
 from typing import Any
 
@@ -13,6 +14,8 @@ from sklearn_emolex.analysis._inputs import read_texts
 from sklearn_emolex.analysis._passages import split, trimmed
 from sklearn_emolex.analysis._reading import documents_of, reader_of
 from sklearn_emolex.estimators._unwrapping import through
+from sklearn_emolex.lexicon._decision import Decider
+from sklearn_emolex.lexicon._lexicon import Lexicon
 from sklearn_emolex.text._documents import require_documents
 
 # The default smoothing, as a share of the text: it leaves about ten rises and falls.
@@ -47,17 +50,19 @@ def emotion_arc(
     -------
     pandas.DataFrame
         A row for each ``emotion`` and ``passage``, numbered from 0: its characters from
-        ``start`` to ``end``, its ``score``, the ``smoothed`` score and its ``text``.
+        ``start`` to ``end``, its ``score``, the ``smoothed`` score, whether the
+        emotion is ``present``, and its ``text``. An emotion is present where the words
+        raise its score and, unless the lexicon is a plain word list, it is predicted.
 
     Examples
     --------
     >>> from sklearn_emolex import Lexicon
     >>> lexicon = Lexicon.from_dict({"glad": {"joy": 1}})
     >>> emotion_arc(lexicon, "Dr. Ay came. We were glad! It rained.").round(2)
-      emotion  passage  start  end  score  smoothed           text
-    0     joy        0      0   12    0.0      0.35   Dr. Ay came.
-    1     joy        1     13   26    1.0      0.45  We were glad!
-    2     joy        2     27   37    0.0      0.35     It rained.
+      emotion  passage  start  end  score  smoothed  present           text
+    0     joy        0      0   12    0.0      0.35    False   Dr. Ay came.
+    1     joy        1     13   26    1.0      0.45     True  We were glad!
+    2     joy        2     27   37    0.0      0.35    False     It rained.
     """
     pandas = require("pandas", "pandas")
     if isinstance(text, str):
@@ -74,7 +79,9 @@ def emotion_arc(
     check_scalar(smoothing, "smoothing", Real, min_val=0, max_val=1e12)
 
     preparing, reader = reader_of(model)
-    scores = np.ascontiguousarray(reader.emotion_scores(through(preparing, passages)).T)
+    scores = reader.emotion_scores(through(preparing, passages))
+    present = _present(scores, reader.lexicon_)
+    scores = np.ascontiguousarray(scores.T)
     n_emotions, size = scores.shape
     columns = {
         "emotion": pandas.Categorical.from_codes(
@@ -86,12 +93,28 @@ def emotion_arc(
         "end": np.tile(ends, n_emotions),
         "score": scores.ravel(),
         "smoothed": _smooth(scores, smoothing).ravel(),
+        "present": present.T.ravel(),
         # As objects, the emotions' rows share one copy of each passage.
         "text": pandas.Series(
             np.tile(np.array(passages, object), n_emotions), dtype=object, copy=False
         ),
     }
     return pandas.DataFrame(columns, copy=False)
+
+
+def _present(scores: Array, lexicon: Lexicon) -> Array:
+    """Tell which passages have each emotion. Every passage has a place on a scale."""
+    if lexicon.decision.scale:
+        return np.ones(scores.shape, bool)
+    raised = scores > (0 if lexicon.bias is None else lexicon.bias)
+    if not lexicon.is_learned:
+        return raised
+    # Learned weights give nearly every word a little of every emotion.
+    decider = Decider(lexicon.decision, lexicon.bias)
+    if lexicon.decision.multilabel:
+        return np.asarray(raised & (decider.predict(scores) > 0))
+    places = [decider.classes.tolist().index(emotion) for emotion in lexicon.emotions]
+    return np.asarray(raised & (decider.winners(scores)[:, None] == places))
 
 
 def _smooth(scores: Array, deviation: float) -> Array:
@@ -120,7 +143,8 @@ def arc_peaks(arc: Any, *, n_peaks: int = 3, n_passages: int = 3) -> Any:
 
     Peaks lie above the arc's mean, and are ranked by how far they rise above their
     surroundings. A peak's drivers are the passages with the highest scores in the
-    upper half of that rise.
+    upper half of that rise, among those where the emotion is present. A rise with no
+    driver is no peak, so an emotion that the text lacks has none.
 
     Parameters
     ----------
@@ -148,37 +172,49 @@ def arc_peaks(arc: Any, *, n_peaks: int = 3, n_passages: int = 3) -> Any:
     """
     check_scalar(n_peaks, "n_peaks", Integral, min_val=1)
     check_scalar(n_passages, "n_passages", Integral, min_val=1)
-    all_scores, all_smoothed = arc["score"].to_numpy(), arc["smoothed"].to_numpy()
+    # A passage that lacks the emotion can drive no peak.
+    all_scores = np.where(arc["present"], arc["score"], -np.inf)
+    all_smoothed = arc["smoothed"].to_numpy()
     drivers, ranks, summits = [], [], []
     for rows in arc.groupby("emotion", observed=True).indices.values():
-        scores, smoothed = all_scores[rows], all_smoothed[rows]
-        for rank, (summit, first, last) in enumerate(_peaks(smoothed, n_peaks), start=1):
-            best = first + np.argsort(-scores[first : last + 1], kind="stable")[:n_passages]
-            best = best[scores[best] >= smoothed[summit] - 1e-9]  # lower ones pull it down
+        peaks = _peaks(all_smoothed[rows], all_scores[rows], n_peaks)
+        for rank, (summit, places) in enumerate(peaks, start=1):
+            best = places[:n_passages]
             drivers += rows[best].tolist()
             ranks += [rank] * len(best)
             summits += [rows[summit]] * len(best)
-    table = arc.iloc[drivers].reset_index(drop=True)
+    table = arc.iloc[drivers].drop(columns="present").reset_index(drop=True)
     table.insert(1, "peak", np.array(ranks, int))
     table.insert(2, "summit", arc["passage"].to_numpy()[summits])
     table.insert(3, "height", all_smoothed[summits])
     return table
 
 
-def _peaks(curve: Array, n: int) -> list[tuple[int, int, int]]:
-    """Return the most prominent summits, each with the first and last place of its top."""
-    padded = np.pad(curve, 1, constant_values=curve.min())  # an ending can be a peak
-    summits, _ = signal.find_peaks(padded, height=curve.mean())
-    summits = summits[np.argsort(-padded[summits], kind="stable")[: n * _CANDIDATES]]
-    rises, _, _ = signal.peak_prominences(padded, summits)
-    summits = summits[np.argsort(-rises, kind="stable")[:n]]
-    _, _, left, right = signal.peak_widths(padded, summits, rel_height=0.5)
+def _peaks(curve: Array, scores: Array, n: int) -> list[tuple[int, Array]]:
+    """Return the most prominent summits, each with its drivers, the strongest first."""
+    curve = np.pad(curve, 1, constant_values=curve.min())  # an ending can be a peak
+    scores = np.pad(scores, 1, constant_values=-np.inf)
+
+    def drivers(summit: int, first: int, last: int) -> Array:
+        # Lower scores pull the summit down.
+        places = first + np.flatnonzero(scores[first : last + 1] >= curve[summit] - 1e-9)
+        return np.asarray(places[np.argsort(-scores[places], kind="stable")])
+
+    summits, _ = signal.find_peaks(curve, height=curve[1:-1].mean())
+    summits = summits[np.argsort(-curve[summits], kind="stable")[: n * _CANDIDATES]]
+    rises, _, _ = signal.peak_prominences(curve, summits)
+    summits = summits[np.argsort(-rises, kind="stable")]
+    _, _, left, right = signal.peak_widths(curve, summits, rel_height=0.5)
+    tops = zip(summits, np.ceil(left).astype(int), right.astype(int), strict=True)
+    driven = list(islice((top for top in tops if len(drivers(*top))), n))
     peaks = []
-    for summit, first, last in zip(summits, np.ceil(left), np.floor(right), strict=True):
+    for summit, first, last in driven:
         # A neighbouring peak keeps its own passages: stop at the valley between them.
-        for other in summits[(summits >= first) & (summits < summit)]:
-            first = max(first, other + padded[other:summit].argmin() + 1)
-        for other in summits[(summits <= last) & (summits > summit)]:
-            last = min(last, summit + padded[summit:other].argmin())
-        peaks.append((int(summit) - 1, int(first) - 1, int(last) - 1))
+        for other in [other for other, _, _ in driven if first <= other <= last]:
+            if other < summit:
+                first = max(first, other + curve[other:summit].argmin() + 1)
+            elif other > summit:
+                last = min(last, summit + curve[summit:other].argmin())
+        if len(places := drivers(summit, first, last)):
+            peaks.append((int(summit) - 1, places - 1))
     return peaks

@@ -1,13 +1,17 @@
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.stats import norm
 
-from sklearn_emolex import KeywordSpottingClassifier, Lexicon
+from sklearn_emolex import KeywordSpottingClassifier, Lexicon, WEDLexiconLearner
 from sklearn_emolex.analysis import arc_peaks, emotion_arc
 from sklearn_emolex.analysis._passages import split
+from sklearn_emolex.datasets import load_lexicon
 
 LEXICON = Lexicon.from_dict(
     {"glad": {"joy": 1}, "thrilled": {"joy": 3}, "eek": {"fear": 1}}
@@ -73,6 +77,34 @@ def test_peaks_name_their_passages_even_at_the_end():
         ["joy", 1, 20],
         ["joy", 2, 60],
     ]
+
+
+@pytest.mark.parametrize("kind", ["ready", "labels", "indicators", "counts"])
+def test_an_emotion_that_the_text_lacks_has_no_peak(kind):
+    texts = ["so glad", "so afraid", "so livid", "a bus"] * 10
+    y = ["joy", "fear", "anger", "neutral"] * 10
+    models = {
+        "ready": load_lexicon,
+        "labels": lambda: KeywordSpottingClassifier().fit(texts, y),
+        "indicators": lambda: KeywordSpottingClassifier().fit(texts, pd.get_dummies(y)),
+        "counts": lambda: WEDLexiconLearner().fit(texts, y),
+    }
+    story = ["a bus"] * 60
+    story[15], story[45] = "so glad", "so afraid"
+    peaks = arc_peaks(emotion_arc(models[kind](), story)).query("emotion != 'neutral'")
+    assert dict(peaks[["emotion", "passage"]].to_numpy()) == {"joy": 15, "fear": 45}
+
+
+def test_a_word_list_finds_the_weaker_emotion_of_a_passage_too():
+    arc = emotion_arc(LEXICON, ["a bus", "a bus", "eek, thrilled", "a bus", "a bus"])
+    assert arc_peaks(arc)["emotion"].tolist() == ["fear", "joy"]
+
+
+def test_a_scale_peaks_below_zero_too():
+    lexicon = Lexicon.from_dict({"bad": {"valence": -1}, "awful": {"valence": -3}})
+    scale = replace(lexicon, decision=replace(lexicon.decision, scale=True))
+    arc = emotion_arc(scale, ["awful"] * 9 + ["bad"] + ["awful"] * 9)
+    assert arc_peaks(arc)["text"].tolist() == ["bad"]
 
 
 @pytest.mark.parametrize("text", ["Glad. " * 50, "Glad."])
