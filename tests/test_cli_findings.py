@@ -148,3 +148,12 @@ def test_a_report_finds_its_columns_and_replaces_no_file_unasked(table):
 def test_a_mistake_gets_one_line(command, cause):
     (line,) = run(f"{command} --lexicon mine.json", 1).splitlines()
     assert cause in line
+
+
+def test_the_spellings_of_a_group_are_one_group(table):
+    spellings = ["Zürich"] * 4 + ["ZÜRICH", "Zu\u0308rich", "Zürich.", "1.1", "1.10", "1.1"]
+    table.assign(text="glad", town=spellings * 20).to_csv("data.csv", index=False)
+    printed = run("shares data.csv --lexicon mine.json --group town -o out.csv")
+    sizes = pd.read_csv("out.csv", dtype={"group": str}).groupby("group")["n_texts"].first()
+    assert sizes.to_dict() == {"1.1": 40, "1.10": 20, "Zürich": 140}
+    assert "other spellings of a group: 'ZÜRICH'" in printed

@@ -62,7 +62,7 @@ def scores_per_emotion(model: Any, texts: Any, y: Any, *, cv: Any = None) -> Any
     1     joy        0.5     1.0  0.67           1            2
     """
     checked = _check(model, texts, y, cv)
-    hits = (checked.labelled & checked.predicted).sum(axis=0)
+    hits = checked.hits()
     labelled, predicted = checked.labelled.sum(axis=0), checked.predicted.sum(axis=0)
     with np.errstate(invalid="ignore"):
         columns = {
@@ -104,14 +104,11 @@ def confusion_table(model: Any, texts: Any, y: Any, *, cv: Any = None) -> Any:
     joy           0    1
     """
     checked = _check(model, texts, y, cv)
-    hits = (checked.labelled & checked.predicted).sum(axis=0)
-    counts = checked.confusions() + np.diag(hits)
-    table = require("pandas", "pandas").DataFrame(
-        counts, checked.emotions, checked.emotions
-    )
-    return table.rename_axis(index="label", columns="predicted")[
-        checked.labelled.any(axis=0)
-    ]
+    pandas = require("pandas", "pandas")
+    counts = checked.confusions() + np.diag(checked.hits())
+    table = pandas.DataFrame(counts, checked.emotions, checked.emotions)
+    table = table.rename_axis(index="label", columns="predicted")
+    return table[checked.labelled.any(axis=0)]
 
 
 def mistake_terms(
@@ -179,6 +176,9 @@ class _Checked:
     labelled: Array
     predicted: Array
 
+    def hits(self) -> Array:
+        return np.asarray((self.labelled & self.predicted).sum(axis=0))
+
     def confusions(self) -> Array:
         missed = sparse.csr_matrix(self.labelled & ~self.predicted).astype(np.int64)
         wrong = sparse.csr_matrix(self.predicted & ~self.labelled).astype(np.int64)
@@ -206,9 +206,8 @@ def _check(model: Any, texts: Any, y: Any, cv: Any) -> _Checked:
         classes = _matched(classes, emotions, labels.targets.kind)
         for name, column in zip(classes, table.T, strict=True):
             if column.any():
-                predicted.setdefault(name, np.zeros(len(labels.rows), bool))[places] = (
-                    column
-                )
+                mask = predicted.setdefault(name, np.zeros(len(labels.rows), bool))
+                mask[places] = column
     labelled = labels.targets.matrix.astype(bool).toarray()
     labelled = np.pad(labelled, [(0, 0), (0, len(predicted) - len(emotions))])
     table = np.column_stack(list(predicted.values()))

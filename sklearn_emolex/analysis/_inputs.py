@@ -10,7 +10,7 @@ from scipy import sparse
 from sklearn_emolex._extras import require
 from sklearn_emolex._options import check_option
 from sklearn_emolex._types import Array
-from sklearn_emolex.io._cells import label_key
+from sklearn_emolex.io._cells import usual_spellings
 from sklearn_emolex.methods._reading_targets import read_targets, splittable
 from sklearn_emolex.methods._targets import RATINGS, Targets
 from sklearn_emolex.text._arrow import ArrowTexts
@@ -143,8 +143,7 @@ def read_labels(y: Any, texts: Texts) -> Labels:
 def _one_spelling(labels: list[Any]) -> list[Any]:
     """Give typed labels that differ only in case or spaces their most frequent spelling."""
     uses = Counter(label for label in labels if isinstance(label, str))
-    best = {label_key(label): label.strip() for label, _ in reversed(uses.most_common())}
-    spellings = {label: best[label_key(label)] for label in uses}
+    spellings = usual_spellings(uses)
     return [spellings[label] if isinstance(label, str) else label for label in labels]
 
 

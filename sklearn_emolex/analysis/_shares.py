@@ -210,7 +210,7 @@ def share_differences(
     """
     pandas = require("pandas", "pandas")
     check_confidence(confidence)
-    key = "period" if "period" in shares else "group"
+    key = group_column(shares)
     names, emotions, (share, size) = as_grid(shares, key, "emotion", "share", "n_effective")
     if len(names) < 2:
         raise ValueError(f"A difference needs two groups, but there is only {list(names)}.")
@@ -224,10 +224,9 @@ def share_differences(
         raise ValueError(f"{len(names):,} groups make too many pairs. Name a reference.")
     else:
         first, second = np.triu_indices(len(names), k=1)
-    basis = shares["basis"].iloc[0]
     difference = share[first] - share[second]
     low = high = np.full_like(difference, np.nan)
-    if basis == CORRECTED:
+    if is_corrected(shares):
         low, high = difference_interval(
             share[first], size[first], share[second], size[second], confidence
         )
@@ -239,11 +238,21 @@ def share_differences(
             "difference": difference.ravel(),
             "low": low.ravel(),
             "high": high.ravel(),
-            "basis": basis,
+            "basis": shares["basis"].iloc[0],
         }
     )
     table.attrs["confidence"] = confidence
     return table
+
+
+def group_column(table: Any) -> str:
+    """Return the column that divides a table of shares, or of their differences."""
+    return "period" if "period" in table else "group"
+
+
+def is_corrected(table: Any) -> bool:
+    """Tell whether labels have corrected a table of shares, or of their differences."""
+    return bool(table["basis"].iloc[0] == CORRECTED)
 
 
 def as_grid(

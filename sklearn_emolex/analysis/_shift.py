@@ -97,6 +97,12 @@ def word_shift(
     return pandas.concat([t for t in tables if len(t)] or tables, ignore_index=True)
 
 
+def shift_totals(shift: Any) -> Any:
+    """Return each emotion's whole difference, from the largest to the smallest."""
+    totals = shift.groupby("emotion")["contribution"].sum()
+    return totals.sort_values(key=abs, ascending=False, kind="stable")
+
+
 def _pair(names: list[Any], between: Sequence[Any] | None) -> list[Any]:
     pair = names if between is None else list(between)
     if len(pair) != 2 or pair[0] == pair[1] or any(name not in names for name in pair):

@@ -21,6 +21,7 @@ from sklearn_emolex.io._cells import (
     split_labels,
     to_cells,
     to_string,
+    usual_spellings,
 )
 from sklearn_emolex.io._headers import corpus_start, stands_out
 from sklearn_emolex.io._records import Chunk
@@ -161,12 +162,9 @@ class Examples:
         spellings: Counter[str] = Counter()
         for cell, count in cells.items():
             spellings.update(dict.fromkeys(self._split(cell), count))
-        # Of the spellings of one label, the most frequent stands.
-        ranked = sorted(spellings, key=lambda label: (spellings[label], label))
-        best = {label_key(label): " ".join(label.split()) for label in ranked}
+        usual = usual_spellings(spellings)
         self._labels = {
-            cell: sorted({best[label_key(label)] for label in self._split(cell)})
-            for cell in cells
+            cell: sorted({usual[label] for label in self._split(cell)}) for cell in cells
         }
         for cell, count in cells.items():
             self.counts.update(dict.fromkeys(self._labels[cell], count))

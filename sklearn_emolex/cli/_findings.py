@@ -25,6 +25,7 @@ from sklearn_emolex.cli._study import (
     output_option,
     output_options,
 )
+from sklearn_emolex.io._delimited import open_text
 
 
 @click.command()
@@ -97,6 +98,8 @@ def shift(
     outputs: Outputs,
 ) -> None:
     """List the terms behind the difference between two groups' mean scores."""
+    from sklearn_emolex.analysis._shift import shift_totals  # it is slow to import
+
     outputs.check(data.path, lexicon.lexicon_path)
     model = lexicon.load()
     if emotion is not None:  # a lexicon's emotions may be numbers
@@ -107,8 +110,7 @@ def shift(
             model, rows.texts, rows.groups(group), between=between, emotion=emotion
         )
     if len(table):
-        totals = table.groupby("emotion")["contribution"].sum()
-        table = table[table["emotion"] == totals.abs().idxmax()]
+        table = table[table["emotion"] == shift_totals(table).index[0]]
     outputs.give(table, lambda: lib.plot.WordShiftDisplay.from_shift(table))
 
 
@@ -170,11 +172,8 @@ def arc(
 ) -> None:
     """Follow the emotions through one long text, in a plain text FILE."""
     outputs.check(path, lexicon.lexicon_path)
-    with blaming(path):
-        try:
-            text = path.read_bytes().decode(encoding)  # spans count every line ending
-        except UnicodeError as error:
-            raise ValueError(f"this is not {encoding} text. Pass --encoding.") from error
+    with blaming(path, {"encoding": "--encoding"}), open_text(path, encoding) as file:
+        text = file.read()
     table = lib.analysis.emotion_arc(
         lexicon.load(),
         text,

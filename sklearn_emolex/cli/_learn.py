@@ -16,12 +16,13 @@ from sklearn_emolex.cli._options import (
     Labels,
     bundled,
     check_output,
+    check_table_output,
     data_options,
     label_options,
 )
 from sklearn_emolex.cli._show import echo_top_terms
 from sklearn_emolex.io._lexicon_files import SAVED, pick_format
-from sklearn_emolex.io._writing import output_format, write_frame
+from sklearn_emolex.io._writing import write_frame
 
 _METHODS: dict[str, Any] = {
     "discriminative": lib.DiscriminativeLexiconLearner,
@@ -136,9 +137,7 @@ def compare(
 ) -> None:
     """Cross-validate lexicons beside an SVM, a random forest and naive Bayes."""
     if output:
-        check_output(output, data.path, learning.prior_path)
-        with blaming(output):
-            output_format(output)
+        check_table_output(output, data.path, learning.prior_path)
     learners = learning.learners(method)
     with data.opened() as corpus:
         examples = labels.read(corpus)

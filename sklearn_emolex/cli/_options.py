@@ -15,6 +15,7 @@ from sklearn_emolex.cli._corpus import Corpus, Examples
 from sklearn_emolex.io._cells import LABEL_SEPARATORS
 from sklearn_emolex.io._lexicon_files import LOADED
 from sklearn_emolex.io._table import Reading
+from sklearn_emolex.io._writing import output_format
 
 PATH = click.Path(path_type=Path)
 Decorator = Callable[[Any], Any]
@@ -200,3 +201,10 @@ def check_output(output: Path, *inputs: Path | None) -> None:
         raise ValueError(f"{output}: this is an input file. Give the output another name.")
     if output.is_dir() or not output.parent.is_dir():
         raise ValueError(f"{output}: this is a folder, or its folder does not exist.")
+
+
+def check_table_output(output: Path, *inputs: Path | None) -> None:
+    """Refuse what :func:`check_output` does, and a suffix that is no table's."""
+    check_output(output, *inputs)
+    with blaming(output):
+        output_format(output)

@@ -13,13 +13,13 @@ from sklearn.utils import Bunch
 import sklearn_emolex as lib
 from sklearn_emolex._types import Array
 from sklearn_emolex._work import overlapped
-from sklearn_emolex.cli._console import blaming, note, with_progress
+from sklearn_emolex.cli._console import note, with_progress
 from sklearn_emolex.cli._corpus import Corpus, strings
 from sklearn_emolex.cli._options import (
     PATH,
     DataFile,
     LexiconFile,
-    check_output,
+    check_table_output,
     data_options,
     lexicon_options,
 )
@@ -35,9 +35,7 @@ from sklearn_emolex.io._writing import Writing, column_types, output_format, wri
 @click.option("-o", "--output", type=PATH, required=True, help="The table to write.")
 def score(data: DataFile, lexicon: LexiconFile, output: Path) -> None:
     """Copy a table, adding each text's label, scores, probabilities and coverage."""
-    check_output(output, data.path, lexicon.lexicon_path)
-    with blaming(output):
-        output_format(output)
+    check_table_output(output, data.path, lexicon.lexicon_path)
     annotator = _Annotator(lexicon.load())
     with data.opened() as corpus:
         added = annotator.names()

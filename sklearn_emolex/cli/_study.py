@@ -1,5 +1,6 @@
 """From a table to the columns of a study, and from a finding to the user."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,12 +11,19 @@ import numpy as np
 
 import sklearn_emolex as lib
 from sklearn_emolex._extras import require
-from sklearn_emolex.cli._console import blaming, echo, note
+from sklearn_emolex.cli._console import echo, note
 from sklearn_emolex.cli._corpus import Corpus, strings
-from sklearn_emolex.cli._options import PATH, Labels, LexiconFile, bundled, check_output
-from sklearn_emolex.io._cells import name_key
+from sklearn_emolex.cli._options import (
+    PATH,
+    Labels,
+    LexiconFile,
+    bundled,
+    check_output,
+    check_table_output,
+)
+from sklearn_emolex.io._cells import listing, name_key, usual_spellings
 from sklearn_emolex.io._drafts import replacing
-from sklearn_emolex.io._writing import output_format, write_frame
+from sklearn_emolex.io._writing import write_frame
 
 _FIGURES = (".pdf", ".png", ".svg")
 _LONGEST = 60  # characters of a printed passage
@@ -64,6 +72,11 @@ class Rows:
     def groups(self, name: str) -> Any:
         """Return the groups, in an order that puts 2 before 10."""
         cells = [cell or "(blank)" for cell in self.cells(name)]
+        # Unlike labels, 1.1 and 1.10 may well be two groups.
+        usual = usual_spellings(Counter(cells), lambda c: name_key(c).removesuffix("."))
+        if others := [cell for cell in usual if usual[cell] != cell]:
+            note(f"Read as other spellings of a group: {listing(others)}.")
+        cells = [usual[cell] for cell in cells]
         order = sorted(set(cells), key=lambda cell: (cell.isdigit() * len(cell), cell))
         return require("pandas", "cli").Categorical(cells, order, ordered=True)
 
@@ -134,9 +147,7 @@ class Outputs:
     def check(self, *inputs: Path | None) -> None:
         """Refuse, before any long work, what could not be written."""
         if self.output:
-            check_output(self.output, *inputs)
-            with blaming(self.output):
-                output_format(self.output)
+            check_table_output(self.output, *inputs)
         if self.figure:
             check_output(self.figure, *inputs)
             if self.figure.suffix.lower() not in _FIGURES:

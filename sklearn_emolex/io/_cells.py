@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import filterfalse, islice
@@ -100,6 +100,16 @@ def label_key(label: str) -> str:
     """Return what the spellings of one label have in common."""
     key = name_key(label).replace(" ", "").removesuffix(".")
     return repr(_to_float(key)) if _NUMBER.fullmatch(key) else key
+
+
+def usual_spellings(
+    uses: Mapping[str, int], key: Callable[[str], str] = label_key
+) -> dict[str, str]:
+    """Map each spelling to the most frequent of those that have the same ``key``."""
+    # In a tie the shortest wins, and then the one in lower case.
+    ranked = sorted(uses, key=lambda each: (uses[each], -len(each), each))
+    usual = {key(spelling): " ".join(spelling.split()) for spelling in ranked}
+    return {spelling: usual[key(spelling)] for spelling in uses}
 
 
 def split_labels(cell: str, separators: str = LABEL_SEPARATORS) -> list[str]:

@@ -17,6 +17,7 @@ from sklearn_emolex.io._records import Chunk
 from sklearn_emolex.io._saved_tables import (
     FIRST_MARK,
     MODEL_SHEET,
+    TERMS_SHEET,
     Edited,
     read_saved,
     write_saved,
@@ -93,7 +94,7 @@ def write_word_list(path: Path, words: WordList, format: str) -> None:
     else:
         names, cells = [TERM, *emotions], [entries, *weights.T]
         writing = Writing(
-            "csv" if format == "csv" else "excel", sheet="terms", separator=","
+            "csv" if format == "csv" else "excel", sheet=TERMS_SHEET, separator=","
         )
     write_table(path, names, [Chunk(range(1, len(cells[0]) + 1), cells)], writing)
 
@@ -131,7 +132,7 @@ def _read_table(
         model = replace(reading, sheet=MODEL_SHEET)
         table, rows = open_list(path, kind, layout, Columns(), model)
         sheets.append((table.names, rows))
-        first = "terms" if "terms" in titles else next(iter(titles), "terms")
+        first = TERMS_SHEET if TERMS_SHEET in titles or not titles else titles[0]
         reading = replace(reading, sheet=reading.sheet or first)
     table, rows = open_list(path, kind, layout, named, reading)
     has_marks = any(FIRST_MARK in column for column in rows.columns)

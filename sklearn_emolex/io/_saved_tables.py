@@ -173,14 +173,12 @@ def read_saved(sheets: Sequence[tuple[list[str], Chunk]]) -> tuple[Content, Edit
     try:
         table, emotions = flat.pop("table"), flat["decision.emotions"]
         shapes = dict(table["columns"])
-        headings, n_saved, has_bias = (
-            _headings(shapes, emotions),
-            table["terms"],
-            table["bias"],
-        )
-        n_missing = n_saved - len(kinds["term"])
-    except (KeyError, TypeError, ValueError) as error:
+        headings = _headings(shapes, emotions)
+        n_saved, has_bias = int(table["terms"]), bool(table["bias"])
+    except (KeyError, TypeError, ValueError, OverflowError) as error:
         raise ValueError("the rows #table and #decision.emotions are damaged.") from error
+    if n_saved and not (kinds["term"] or kinds["edited"]):
+        raise ValueError(f"it was saved with {n_saved:,} terms, and all of them are gone.")
     values = np.concatenate([_read_values(*sheet, headings) for sheet in sheets])
 
     def weights(kind: str) -> Array:
@@ -199,7 +197,7 @@ def read_saved(sheets: Sequence[tuple[list[str], Chunk]]) -> tuple[Content, Edit
     if "backoff" not in flat:
         flat["backoff.fragments"] = [row.text for row in kinds["fragment"]]
         flat["backoff.weights"] = weights("fragment")
-        _warn_of_deleted(n_missing - len(kinds["edited"]))
+        _warn_of_deleted(n_saved - len(kinds["term"]) - len(kinds["edited"]))
     return unflatten(flat), Edited([row.text for row in kinds["edited"]], weights("edited"))
 
 

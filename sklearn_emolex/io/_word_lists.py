@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sklearn_emolex._types import Array
-from sklearn_emolex.io._cells import label_key, name_key
+from sklearn_emolex.io._cells import name_key, usual_spellings
 from sklearn_emolex.io._layouts import TERM, USUAL_EMOTIONS
 
 
@@ -27,12 +27,11 @@ def from_pairs(
     entries: Sequence[str], labels: Sequence[str], values: Array | None = None
 ) -> WordList:
     """Give each entry a row. A weight is by default 1, and of two the larger stays."""
-    keys = {label: label_key(label) for label in set(labels)}
+    usual = usual_spellings(Counter(labels))
     pairs = set(zip(entries, labels, strict=True))
     # "Joy" and "joy" are one emotion, unless some entry has both.
-    if len({(entry, keys[label]) for entry, label in pairs}) == len(pairs):
-        spelling = {keys[label]: label for label, _ in Counter(labels).most_common()[::-1]}
-        labels = [spelling[keys[label]] for label in labels]
+    if len({(entry, usual[label]) for entry, label in pairs}) == len(pairs):
+        labels = [usual[label] for label in labels]
     rows = {entry: i for i, entry in enumerate(dict.fromkeys(entries))}
     columns = {label: i for i, label in enumerate(dict.fromkeys(labels))}
     weights = np.full((len(rows), len(columns)), -np.inf)

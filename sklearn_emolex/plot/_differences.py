@@ -4,7 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from sklearn_emolex.analysis._shares import CORRECTED, as_grid
+from sklearn_emolex.analysis._shares import as_grid, group_column, is_corrected
 from sklearn_emolex.plot import _canvas
 from sklearn_emolex.plot._labels import in_sentence
 
@@ -44,7 +44,7 @@ class ShareDifferenceDisplay:
     def plot(self, *, ax: Any = None) -> Self:
         """Draw on ``ax``, by default in a new figure."""
         table = self.differences
-        key = "period" if "period" in table else "group"
+        key = group_column(table)
         table = table.assign(pair=list(zip(table[key], table["other"], strict=True)))
         pairs, emotions, drawn = as_grid(
             table, "pair", "emotion", "difference", "low", "high"
@@ -59,8 +59,7 @@ class ShareDifferenceDisplay:
         ]
         ax = _canvas.dot_plot(ax, emotions, names, 100 * np.array(drawn), unknown=200)
         ax.axvline(0, color="0.3", linewidth=0.8, zorder=1)
-        corrected = table["basis"].iloc[0] == CORRECTED
-        label = _canvas.share_label(corrected, table.attrs.get("confidence"))
+        label = _canvas.share_label(is_corrected(table), table.attrs.get("confidence"))
         ax.set_xlabel(f"difference in percentage points\n{label}")
         self.ax_, self.figure_ = ax, ax.figure
         return self

@@ -9,7 +9,12 @@ import numpy as np
 from sklearn_emolex._types import Array
 from sklearn_emolex.analysis._inputs import read_groups, read_texts
 from sklearn_emolex.analysis._intervals import group_sums, share_interval
-from sklearn_emolex.analysis._shares import CORRECTED, as_grid, check_confidence, estimate
+from sklearn_emolex.analysis._shares import (
+    as_grid,
+    check_confidence,
+    estimate,
+    is_corrected,
+)
 from sklearn_emolex.methods._reading_targets import emotion_table, read_targets
 from sklearn_emolex.plot import _canvas
 from sklearn_emolex.plot._labels import in_sentence
@@ -88,7 +93,7 @@ class EmotionProfileDisplay:
             shares, "group", "emotion", "share", "n_texts", "n_labelled", "n_effective"
         )
         chosen = _canvas.choose(names, emotions)
-        corrected = shares["basis"].iloc[0] == CORRECTED
+        corrected = is_corrected(shares)
         if panels is None:
             panels = ax is None and len(groups) > _MOST_IN_A_ROW
         return cls(

@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 
 from sklearn_emolex._extras import require
-from sklearn_emolex.analysis._shares import CORRECTED, as_grid
+from sklearn_emolex.analysis._shares import as_grid, is_corrected
 from sklearn_emolex.plot import _canvas
 
 _DAY = np.timedelta64(24, "h")
@@ -89,8 +89,7 @@ class EmotionTimelineDisplay:
                 xlim=(starts[0], ends[-1]), ylim=(0, 1.05 * top if sharey and top else None)
             )
             _canvas.as_percent(axes.yaxis, ticks=4)
-        corrected = table["basis"].iloc[0] == CORRECTED
-        label = _canvas.share_label(corrected, table.attrs.get("confidence"))
+        label = _canvas.share_label(is_corrected(table), table.attrs.get("confidence"))
         _canvas.label_panels(self.ax_, "y", label, ax is None)
         self.figure_ = self.ax_[0].figure
         return self

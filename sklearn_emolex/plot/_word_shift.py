@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.utils import check_scalar
 
 from sklearn_emolex._extras import require
+from sklearn_emolex.analysis._shift import shift_totals
 from sklearn_emolex.plot import _canvas
 from sklearn_emolex.plot._labels import drawable, in_sentence
 
@@ -53,8 +54,8 @@ class WordShiftDisplay:
         check_scalar(n, "n", Integral, min_val=1)
         if not len(self.shift):
             raise ValueError("No term of the lexicon occurs in the two groups' texts.")
-        totals = self.shift.groupby("emotion")["contribution"].sum()
-        emotion = totals.abs().idxmax() if emotion is None else emotion
+        totals = shift_totals(self.shift)
+        emotion = totals.index[0] if emotion is None else emotion
         _canvas.choose(totals.index, emotion)
         table = self.shift[self.shift["emotion"] == emotion]
         top = table.iloc[

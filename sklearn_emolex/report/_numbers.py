@@ -9,7 +9,7 @@ from scipy import stats
 from sklearn_emolex import analysis, plot
 from sklearn_emolex.analysis._checking import UnmatchedEmotionsError
 from sklearn_emolex.analysis._held_out import SampleWarning
-from sklearn_emolex.analysis._shares import pooled
+from sklearn_emolex.analysis._shares import group_column, pooled
 from sklearn_emolex.report._page import Html, caution, figure, folded, table, tag, text
 from sklearn_emolex.report._study import Study
 
@@ -78,7 +78,7 @@ def _uneven(shares: Any) -> bool:
     """Tell whether the labels are spread over the groups unlike a random sample."""
     if not shares["n_labelled"].any():
         return False
-    counts = shares.drop_duplicates(shares.columns[0])
+    counts = shares.drop_duplicates(group_column(shares))
     labelled, sizes = counts["n_labelled"].to_numpy(), counts["n_texts"].to_numpy()
     chances = stats.hypergeom(sizes.sum(), labelled.sum(), sizes)
     tails = np.minimum(chances.cdf(labelled), chances.sf(labelled - 1))
@@ -132,10 +132,8 @@ def over_time(study: Study) -> list[Html]:
     one_scale = shares["emotion"].nunique() <= _MOST_ON_ONE_SCALE
     display = plot.EmotionTimelineDisplay.from_shares(shares, sharey=one_scale)
     parts = [figure(display, f"Each emotion's share per {study.period}")]
-    if (
-        undated := study.texts.filled.sum()
-        - shares.groupby("period")["n_texts"].first().sum()
-    ):
+    dated = shares.groupby("period")["n_texts"].first().sum()
+    if undated := study.texts.filled.sum() - dated:
         parts.append(tag("p", f"Texts with no date, and so left out here: {undated:,}."))
     if not one_scale:
         parts.append(tag("p", "Each panel has its own scale."))

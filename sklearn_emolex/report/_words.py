@@ -8,6 +8,7 @@ from sklearn_emolex import analysis, plot
 from sklearn_emolex._extras import require
 from sklearn_emolex.analysis._inputs import read_groups
 from sklearn_emolex.analysis._reading import documents_of, term_totals
+from sklearn_emolex.analysis._shift import shift_totals
 from sklearn_emolex.report._page import Html, figure, folded, table, tag, text
 from sklearn_emolex.report._study import Study
 
@@ -34,8 +35,7 @@ def shifts(study: Study) -> list[Html]:
         "which no labels have corrected."
     )
     parts = [tag("p", words)]
-    totals = shift.groupby("emotion")["contribution"].sum().abs()
-    for emotion in totals.nlargest(_SHIFTS).index:
+    for emotion in shift_totals(shift).index[:_SHIFTS]:
         display = plot.WordShiftDisplay.from_shift(shift, emotion=emotion, n=15)
         parts.append(tag("h3", text(emotion)))
         parts.append(figure(display, f"The terms behind the difference in {emotion}"))

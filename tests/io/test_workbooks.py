@@ -1,4 +1,4 @@
-"""Formulas in workbooks."""
+"""Workbooks that would be misread in silence."""
 
 from zipfile import ZipFile
 
@@ -43,3 +43,12 @@ def test_a_formula_with_no_stored_value_is_named(inside, stale):
 )
 def test_a_formula_is_read_as_its_stored_value(cell, stale, weight):
     assert load(cell, stale=stale)["glad"] == {"joy": weight}
+
+
+def test_a_saved_workbook_that_lost_all_its_terms_is_refused():
+    Lexicon.from_dict({"glad": {"joy": 1}, "merry": {"joy": 2}}).save("a.xlsx")
+    book = openpyxl.load_workbook("a.xlsx")
+    book["terms"].delete_rows(2, 2)
+    book.save("a.xlsx")
+    with pytest.raises(ValueError, match="2 terms, and all of them are gone"):
+        Lexicon.load("a.xlsx")
