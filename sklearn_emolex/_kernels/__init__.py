@@ -1,8 +1,9 @@
 """The compiled loops, a file per concept.
 
-Text passes through ``scan`` (bytes to tokens), ``hashing`` (tokens to numbers), ``roles``
-(concepts and negation) and ``terms`` (columns of words and phrases), then through
-``counts`` to learn or ``sums`` to score. ``layout`` owns the bits that they share.
+Text passes through ``scan`` (bytes to tokens), ``strings`` (tokens to numbers), ``roles``
+(concepts and negation), ``pairs`` (neighbours to numbers) and ``terms`` (columns of words
+and phrases), then through ``counts`` to learn or ``sums`` to score. ``fragments`` divides
+unseen words. ``layout`` owns the bits that they share.
 
 The loops check no bounds and allocate nothing: their callers make room first. A wrongly
 guessed branch costs more than a whole token, so a loop often keeps an item by writing it

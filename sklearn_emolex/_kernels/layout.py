@@ -12,6 +12,7 @@ from sklearn_emolex._types import Array
 
 # Strings travel as UTF-8, each ended by NUL. Zeros follow, since we read past a word's end.
 PADDING = 32
+FIRST_BYTES = np.array([256**n - 1 for n in range(9)], np.uint64)  # masks of 0 to 8 bytes
 
 
 @helper
@@ -99,28 +100,33 @@ def words_of_pairs(keys: Array) -> tuple[Array, Array]:
 
 
 # A term's key is its node, and whether it is negated.
-KEYS_PER_NUMBER = 4  # a word and a phrase have each number, plain and negated
+NO_TERM_KEYS = 2  # the keys below this are those of the absent phrase
 
 
 @helper
 def term_key(node: Any, negated: Any) -> Any:
     """Return the key of a term."""
-    return 2 * node + negated
+    return 2 * node + negated + NO_TERM_KEYS
+
+
+def count_keys(numbers: int) -> int:
+    """Return how many keys there are with so many words, and as many phrases."""
+    return NO_TERM_KEYS + 4 * numbers
 
 
 def node_of(key: Array) -> Array:
     """Return the node of a term."""
-    return key >> 1
+    return np.asarray((key - NO_TERM_KEYS) >> 1)
 
 
 def number_of(key: Array) -> Array:
     """Return the number of a term's word or phrase."""
-    return key >> 2
+    return node_of(key) >> 1
 
 
 def is_phrase(key: Array) -> Array:
     """Tell whether a term is a phrase."""
-    return key & 2 > 0
+    return node_of(key) & 1 > 0
 
 
 def is_negated(key: Array) -> Array:

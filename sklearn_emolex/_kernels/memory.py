@@ -1,4 +1,4 @@
-"""Two ways to read memory that NumPy lacks."""
+"""Reading memory, which takes longer than all else that the loops do."""
 
 from typing import Any
 
@@ -9,12 +9,13 @@ from sklearn_emolex._kernels.jit import compiled_as, helper, index, instructions
 from sklearn_emolex._types import Array
 
 AHEAD = 128  # items; enough for memory to answer, and few enough to stay in the cache
+BLOCK = 2048  # items that pass through several steps together, while they are in the cache
 
 
 @helper
 def ahead(items: Array, p: Any) -> Any:
     """Return the item whose memory to ask for while working on item ``p``."""
-    return items[index(p + AHEAD if p + AHEAD < len(items) else p)]
+    return items[index(min(p + AHEAD, len(items) - 1))]
 
 
 def eight_at(data: Array, i: Any) -> Any:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from sklearn_emolex._kernels.hashing import pair_slot
 from sklearn_emolex._kernels.jit import (
     IntRows,
     Ints,
@@ -28,6 +27,7 @@ from sklearn_emolex._kernels.layout import (
     word_of,
 )
 from sklearn_emolex._kernels.memory import ahead, prefetch
+from sklearn_emolex._kernels.pairs import pair_slot
 from sklearn_emolex._types import Array
 
 # The words that a negator reaches. More catch "not at all happy", and negate bystanders.
@@ -47,9 +47,7 @@ def look_up_codes(spellings: Ints, bounds: Longs, known: Longs, codes: LongsOut)
 
 
 @kernel
-def replace_concepts(
-    codes: LongsOut, slots: Ints, keys: Keys, seed: int, meanings: Longs
-) -> None:
+def replace_concepts(codes: LongsOut, slots: Ints, keys: Keys, meanings: Longs) -> None:
     """Give a phrase's first token the code in ``meanings``. The longest phrase wins."""
     for t in range(len(codes)):
         node, meaning, last = word_node(word_of(codes[t])), NO_CONCEPT, -1
@@ -60,7 +58,7 @@ def replace_concepts(
                 meaning, last = meanings[node], j
             if codes[j] & LAST:
                 break
-            slot = pair_slot(slots, keys, seed, pair_key(node, word_of(codes[j + 1])))
+            slot = pair_slot(slots, keys, pair_key(node, word_of(codes[j + 1])))
             if not slots[slot]:
                 break
             node = phrase_node(slots[slot] - 1)

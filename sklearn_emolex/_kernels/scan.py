@@ -92,30 +92,41 @@ def scan(
     or a user's name leaves an empty token. With no ``faces`` (emoticons), the text is not
     running text, and ``classes`` alone divides it. ``stops`` is scratch space.
     """
-    # Settling most tokens by table, with no branch, halves the time of a prediction.
-    n_stops = 0
-    for i in range(len(data) - PADDING):
-        stops[index(n_stops)] = i
-        n_stops += meanings[eight_at(data, i) & _TWO_BYTES] != IN_WORD
-
     start = n = documents = 0
-    for k in range(n_stops):
-        stop = wide(stops[k])
-        if stop < start:
-            continue
-        meaning = meanings[eight_at(data, stop) & _TWO_BYTES]
-        if meaning == UNCLEAR:
-            start, n = _scan_past(data, classes, faces, start, stop, spans, n)
-            continue
-        spans[index(n), 0], spans[index(n), 1] = start, stop
-        n += stop > start
-        spans[index(n), 0], spans[index(n), 1] = stop, stop + 1
-        n += meaning == LONE_SYMBOL
-        if documents + 1 < len(bounds):
-            bounds[index(documents + 1)] = n
-        documents += meaning == DOCUMENT_END
-        start = stop + 1
+    for first in range(0, len(data) - PADDING, len(stops)):
+        # Settling most tokens by table, with no branch, halves the time of a prediction.
+        n_stops = 0
+        for i in range(first, min(first + len(stops), len(data) - PADDING)):
+            stops[index(n_stops)] = i
+            n_stops += meanings[eight_at(data, i) & _TWO_BYTES] != IN_WORD
+
+        for k in range(n_stops):
+            stop = wide(stops[k])
+            if stop < start:
+                continue
+            meaning = meanings[eight_at(data, stop) & _TWO_BYTES]
+            if meaning == UNCLEAR:
+                if not (stop > start and _joins_word(data, classes, stop)):
+                    start, n = _scan_past(data, classes, faces, start, stop, spans, n)
+                continue
+            spans[index(n), 0], spans[index(n), 1] = start, stop
+            n += stop > start
+            spans[index(n), 0], spans[index(n), 1] = stop, stop + 1
+            n += meaning == LONE_SYMBOL
+            if documents + 1 < len(bounds):
+                bounds[index(documents + 1)] = n
+            documents += meaning == DOCUMENT_END
+            start = stop + 1
     return documents
+
+
+@helper
+def _joins_word(data: Array, classes: Array, i: Any) -> Any:
+    """Tell whether an apostrophe at ``i`` has more of a word after it."""
+    code, width = character(eight_at(data, i))
+    if classes[index(code)] != APOSTROPHE:
+        return False
+    return _class_at(data, classes, i + width) <= CAPITAL
 
 
 @helper
@@ -172,13 +183,11 @@ def _word_end(data: Array, classes: Array, i: Any, previous: Any, in_hashtag: bo
     while True:
         code, width = character(eight_at(data, i))
         kind = classes[index(code)]
-        if kind > APOSTROPHE:
+        if kind > MARK and not (kind == APOSTROPHE and _joins_word(data, classes, i)):
             return i
-        if kind == APOSTROPHE or (in_hashtag and kind == CAPITAL):
+        if in_hashtag and kind == CAPITAL:
             following = _class_at(data, classes, i + width)
-            if kind == APOSTROPHE and following > CAPITAL:
-                return i
-            if kind == CAPITAL and (previous < CAPITAL or following < CAPITAL):
+            if previous < CAPITAL or following < CAPITAL:
                 return i
         previous = kind
         i += width
@@ -251,43 +260,22 @@ def _emoticon_end(data: Array, classes: Array, faces: Array, start: Any, end: An
     return end
 
 
-@kernel
-def scan_fragments(
-    data: Bytes,
-    shortest: int,
-    longest: int,
-    spans: IntRowsOut,
-    bounds: LongsOut,
-) -> None:
-    """Find the character n-grams of NUL-ended words, as ``scan`` finds tokens."""
-    n = words = 0
-    for start in range(len(data) - PADDING):
-        if data[start] == 0:
-            words += 1
-            bounds[words] = n
-        elif starts_character(data[start]):
-            end = start
-            for length in range(1, longest + 1):
-                if data[index(end)] == 0:
-                    break
-                end += character(eight_at(data, end))[1]
-                spans[index(n), 0], spans[index(n), 1] = start, end
-                n += length >= shortest
-
-
 # The columns that ``describe`` fills in for each string.
-KIND, LONGEST_REPEAT, LONGEST_NUMBER = range(3)
+KIND, LONGEST_REPEAT, LONGEST_NUMBER, N_UNUSUAL, N_FACTS = range(5)
 
 
 @kernel
-def describe(data: Bytes, spans: IntRows, classes: Bytes, found: IntRowsOut) -> None:
+def describe(
+    data: Bytes, spans: IntRows, classes: Bytes, usual: Bytes, found: IntRowsOut
+) -> None:
     """Find each string's class, and its longest runs of one character and of digits.
 
-    The class is that of its first character, or LETTER if a later one is a letter.
+    The class is that of its first character, or LETTER if a later one is a letter. Also
+    count its characters that are not ``usual``, a table whose last flag serves all beyond.
     """
     for t in range(len(spans)):
         i, previous, kind = wide(spans[t, 0]), -1, END
-        repeat = digits = most_repeats = most_digits = 0
+        repeat = digits = most_repeats = most_digits = unusual = 0
         while i < spans[t, 1]:
             code, width = character(eight_at(data, i))
             own = wide(classes[index(code)])
@@ -298,7 +286,8 @@ def describe(data: Bytes, spans: IntRows, classes: Bytes, found: IntRowsOut) -> 
             repeat = repeat + 1 if code == previous else 1
             digits = digits + 1 if own == DIGIT else 0
             most_repeats, most_digits = max(most_repeats, repeat), max(most_digits, digits)
+            unusual += not usual[index(min(code, len(usual) - 1))]
             previous = code
             i += width
-        found[t, KIND] = kind
+        found[t, KIND], found[t, N_UNUSUAL] = kind, unusual
         found[t, LONGEST_REPEAT], found[t, LONGEST_NUMBER] = most_repeats, most_digits

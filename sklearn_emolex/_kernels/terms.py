@@ -1,15 +1,14 @@
 """From tokens to the columns of their words and phrases.
 
 ``columns`` maps a term's key to its column plus 1, or to 0, and ``keys`` maps back.
+The keys of no term map to -1, so that they never get a column.
 """
 
 from typing import Any
 
-from sklearn_emolex._kernels.hashing import pair_slot
 from sklearn_emolex._kernels.jit import (
     Bytes,
     FloatsOut,
-    IntRows,
     IntRowsOut,
     Ints,
     IntsOut,
@@ -34,7 +33,11 @@ from sklearn_emolex._kernels.layout import (
     word_node,
     word_of,
 )
-from sklearn_emolex._kernels.memory import ahead, prefetch
+from sklearn_emolex._kernels.memory import BLOCK, ahead, prefetch
+from sklearn_emolex._kernels.pairs import pair_slot
+from sklearn_emolex._types import Array
+
+SCRATCH_SHAPE = 2, BLOCK
 
 
 @helper
@@ -49,7 +52,7 @@ def _phrase_key(phrase: Any, roles: Any) -> Any:
 
 
 @kernel
-def find_columns(
+def list_terms(
     codes: Longs,
     pairs: Ints,
     add_words: bool,
@@ -57,73 +60,74 @@ def find_columns(
     columns: IntsOut,
     keys: LongsOut,
     size: int,
-    found: IntRowsOut,
-) -> int:
-    """Find each token's column, and that of its pair with the next; -1 is none.
-
-    ``pairs`` has their numbers, or is empty. Return the new number of columns.
-    """
-    for t in range(len(codes)):
-        prefetch(columns, _word_key(ahead(codes, t)))
-        key, is_term = index(_word_key(codes[t])), codes[t] & DROPPED == 0
-        if add_words & is_term & (columns[key] == 0):
-            keys[size] = key
-            size += 1
-            columns[key] = size
-        found[0, t] = columns[key] * is_term - 1
-    for t in range(len(pairs) - 1):
-        prefetch(columns, _phrase_key(ahead(pairs, t), 0))
-        is_term = pairs[t] >= 0
-        key = index(_phrase_key(pairs[t] * is_term, codes[t] | codes[t + 1]))
-        if add_pairs & is_term & (columns[key] == 0):
-            keys[size] = key
-            size += 1
-            columns[key] = size
-        found[1, t] = columns[key] * is_term - 1
-    return size
-
-
-@kernel
-def list_terms(
-    codes: Longs,
-    pairs: Ints,
-    found: IntRows,
     longest: int,
     continues: Bytes,
     slots: Ints,
     phrases: Keys,
-    seed: int,
-    columns: Ints,
+    scratch: IntRowsOut,
     entries: IntsOut,
     lasts: IntsOut,
     starts: IntsOut,
-) -> None:
-    """List the columns ``found``, and those of phrases of up to ``longest`` words.
+) -> int:
+    """List the columns of words, and of phrases of up to ``longest`` words.
 
-    ``continues`` tells, from its second item on, which pairs start a longer phrase.
-    ``lasts`` gets each entry's last token, and ``starts`` each token's first entry.
+    ``pairs`` has the number of each token paired with the next, or is empty. ``continues``
+    tells, from its second item on, which pairs start a longer phrase. ``lasts`` gets each
+    entry's last token, and ``starts`` each token's first entry. Return the new number of
+    columns.
     """
-    n = 0
-    for t in range(len(codes)):
-        word, pair = found[0, t], found[1, t] if t + 1 < len(pairs) else -1
-        starts[t], entries[index(n)], lasts[index(n)] = n, word, t
-        n += word >= 0
-        entries[index(n)], lasts[index(n)] = pair, t + 1
-        n += pair >= 0
-        if longest <= 2 or not continues[index(pairs[t] + 1)]:
-            continue
-        phrase, roles = wide(pairs[t]), codes[t] | codes[t + 1]
-        for last in range(t + 2, t + longest):
-            if codes[last - 1] & LAST or codes[last] & (DROPPED | BREAKS):
-                break
-            key = pair_key(phrase_node(phrase), word_of(codes[last]))
-            phrase = wide(slots[pair_slot(slots, phrases, seed, key)]) - 1
-            if phrase < 0:
-                break
-            roles |= codes[last]
-            entries[n], lasts[n] = columns[_phrase_key(phrase, roles)] - 1, last
-            n += entries[n] >= 0
+    n, of_words, of_pairs = 0, scratch[0], scratch[1]
+    for first in range(0, len(codes), BLOCK):
+        left, right, own = codes[first:], codes[first + 1 :], pairs[first:]
+        n_tokens, paired = min(BLOCK, len(left)), False
+        for k in range(n_tokens):
+            of_words[k] = 0 if left[k] & DROPPED else _word_key(left[k])
+        of_pairs[n_tokens - 1] = 0
+        for k in range(min(BLOCK, len(own) - 1)):
+            of_pairs[k] = _phrase_key(own[k], left[k] | right[k])
+            paired |= own[k] >= 0
+        size = _look_up(of_words, n_tokens, add_words, columns, keys, size)
+        size = _look_up(of_pairs, n_tokens * paired, add_pairs, columns, keys, size)
+
+        for k in range(n_tokens):
+            t, word, pair = first + k, of_words[k], of_pairs[k]
+            starts[index(t)], entries[index(n)], lasts[index(n)] = n, word, t
+            n += word >= 0
+            if not paired:
+                continue
+            entries[index(n)], lasts[index(n)] = pair, t + 1
+            n += pair >= 0
+            if longest == 2 or not continues[index(own[k] + 1)]:
+                continue
+            phrase, roles = wide(own[k]), left[k] | right[k]
+            for last in range(t + 2, t + longest):
+                if codes[last - 1] & LAST or codes[last] & (DROPPED | BREAKS):
+                    break
+                key = pair_key(phrase_node(phrase), word_of(codes[last]))
+                phrase = wide(slots[pair_slot(slots, phrases, key)]) - 1
+                if phrase < 0:
+                    break
+                roles |= codes[last]
+                entries[n], lasts[n] = columns[_phrase_key(phrase, roles)] - 1, last
+                n += entries[n] >= 0
     starts[len(codes)] = n
+    return size
+
+
+@helper
+def _look_up(
+    found: Array, n: int, add: bool, columns: Array, keys: Array, size: int
+) -> int:
+    """Replace the first ``n`` keys by their columns; below 0 is none."""
+    for k in range(n):
+        prefetch(columns, ahead(found, k))
+        key = index(found[k])
+        if add and not columns[key]:
+            keys[size] = key
+            size += 1
+            columns[key] = size
+        found[k] = columns[key] - 1
+    return size
 
 
 @kernel

@@ -4,24 +4,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sklearn_emolex._kernels.scan import scan_fragments
 from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon._sums import NO_VALUES, Rows, add_up, in_lanes, length_scales
-from sklearn_emolex.text._tables import StringTable, encode, pack
+from sklearn_emolex.text._fragments import FragmentIndex, add_fragments
+from sklearn_emolex.text._tables import StringTable, pack
 
 
 def find_fragments(
     words: str, sizes: tuple[int, int], table: StringTable, *, add: bool
 ) -> tuple[Array, Array]:
-    """Return the numbers of packed words' fragments (-1: absent), and each word's bounds.
+    """Return the numbers of packed words' fragments, and each word's bounds."""
+    return add_fragments(_marked(words), sizes, table)[:2]
 
-    ``<`` and ``>`` mark a word's ends.
-    """
-    data = encode(("<" + words.replace("\0", ">\0<"))[:-1])
-    spans = np.empty((len(data) * (sizes[1] - sizes[0] + 1), 2), np.int32)
-    bounds = np.zeros(words.count("\0") + 1, np.int64)
-    scan_fragments(data, *sizes, spans, bounds)
-    return table.number_spans(data, spans[: bounds[-1]], add=add), bounds
+
+def _marked(words: str) -> str:
+    """Put ``<`` and ``>`` around each packed word."""
+    return ("<" + words.replace("\0", ">\0<"))[:-1]
 
 
 def fragment_scales(bounds: Array) -> Array:
@@ -55,8 +53,9 @@ class BackoffIndex:
 
     def __init__(self, backoff: Backoff) -> None:
         self._backoff = backoff
-        self._table = StringTable()
-        self._table.number(pack(backoff.fragments))
+        table = StringTable()
+        table.number(pack(backoff.fragments))
+        self._index = FragmentIndex(table, backoff.sizes)
         # The first row serves the fragments that we lack.
         zeros = np.zeros((1, backoff.weights.shape[1]))
         self._lanes = in_lanes(np.vstack([zeros, backoff.weights]))
@@ -64,8 +63,8 @@ class BackoffIndex:
 
     def weigh(self, words: str, negated: Array) -> Array:
         """Return the weights of packed words, in lanes."""
-        numbers, bounds = find_fragments(words, self._backoff.sizes, self._table, add=False)
-        scales = fragment_scales(bounds)
+        numbers, bounds, totals = self._index.find(_marked(words))
+        scales = length_scales(totals)
         scales[negated] *= self._backoff.negated
         rows = Rows(numbers + 1, NO_VALUES, bounds)
         return add_up(rows, self._lanes, self._no_bias, scales)

@@ -67,19 +67,21 @@ class Spotter:
 
     def score(self, rows: Rows) -> Array:
         """Return the scores."""
-        return self._add_up(*self._counted(rows))
+        return self._scores_and_scales(rows)[0]
 
     def score_in_parts(self, rows: Rows) -> tuple[Array, Array]:
         """Return the scores, and the factor by which each entry's weights count."""
-        counted, scales = self._counted(rows)
-        factors = counted.values if len(counted.values) else np.ones(len(rows.columns))
+        scores, scales = self._scores_and_scales(rows)
+        factors = self._counted(rows, self.lexicon.passage_length).values
+        if not len(factors):
+            factors = np.ones(len(rows.columns))
         if len(scales):
             factors = factors * scales.repeat(np.diff(rows.bounds))
-        return self._add_up(counted, scales), factors
+        return scores, factors
 
     def first_in_row(self, rows: Rows) -> Array:
         """Tell for each entry whether it is its term's first in its document."""
-        return self._once(rows, None)[0].values > 0
+        return self._once(rows, None).values > 0
 
     def features(self, rows: Rows, kind: str, neutral: bool) -> Array:
         """Return one of ``FEATURES`` per emotion, and perhaps for the neutral weights."""
@@ -109,19 +111,17 @@ class Spotter:
         unseen = (NEGATION_PREFIX * is_negated + word for word, is_negated in pairs)
         return [terms[i] if i < len(terms) else next(unseen) for i in columns.tolist()]
 
-    def _add_up(self, rows: Rows, scales: Array) -> Array:
-        bias = self.lexicon.bias
-        return _sums.add_up(
-            rows, self._lanes, self._zeros if bias is None else bias, scales
-        )
-
-    def _counted(self, rows: Rows) -> tuple[Rows, Array]:
-        """Return how much each entry counts, and any scale of each document."""
+    def _scores_and_scales(self, rows: Rows) -> tuple[Array, Array]:
+        """Return the scores, and any scale of each document."""
         lexicon, scales = self.lexicon, NO_VALUES
-        if not lexicon.count_repeats:
-            rows, masses = self._once(rows, lexicon.passage_length)
-        elif lexicon.normalize:
-            masses = self._sum_per_row(rows, self.weighted)
+        if lexicon.count_repeats:
+            found = _sums.add_rows(rows, self._lanes)
+            masses = self._sum_per_row(rows, self.weighted) if lexicon.normalize else scales
+        else:
+            rates = self._rates(rows, lexicon.passage_length)
+            found, masses = _sums.add_rows_once(
+                rows, rates, self.weighted, self._repeats, self._lanes
+            )
         if lexicon.normalize:
             scales = _sums.length_scales(masses)
         if self._marks is not None:
@@ -129,15 +129,23 @@ class Spotter:
             is_word[self._marks] = 0
             matched = self._sum_per_row(rows, is_word) > 0
             scales = matched * (scales if len(scales) else 1.0)
-        return rows, scales
+        bias = self._zeros if lexicon.bias is None else lexicon.bias
+        return _sums.finish(found, bias, scales), scales
 
-    def _once(self, rows: Rows, passage_length: float | None) -> tuple[Rows, Array]:
+    def _counted(self, rows: Rows, passage_length: float | None) -> Rows:
+        """Return rows whose values say how much each entry counts."""
+        return rows if self.lexicon.count_repeats else self._once(rows, passage_length)
+
+    def _once(self, rows: Rows, passage_length: float | None) -> Rows:
+        rates = self._rates(rows, passage_length)
+        return _sums.count_once(rows, rates, self.weighted, self._repeats)[0]
+
+    def _rates(self, rows: Rows, passage_length: float | None) -> Array:
         lengths = rows.lengths
         if lengths is None or self.lexicon.length_in_terms:
             listed = np.arange(self.n_columns) < len(self.lexicon)
             lengths = self._sum_per_row(rows, listed)
-        rates = _sums.passage_rates(lengths, passage_length)
-        return _sums.count_once(rows, rates, self.weighted, self._repeats)
+        return _sums.passage_rates(lengths, passage_length)
 
     @staticmethod
     def _sum_per_row(rows: Rows, per_column: Array) -> Array:
@@ -147,8 +155,7 @@ class Spotter:
 
     def _plain_sums(self, rows: Rows, lanes: Array, zeros: Array) -> Array:
         """Return sums with no bias, and no regard for length."""
-        counted = rows if self.lexicon.count_repeats else self._once(rows, None)[0]
-        return _sums.add_up(counted, lanes, zeros)
+        return _sums.add_up(self._counted(rows, None), lanes, zeros)
 
     def _neutral_feature(self, rows: Rows, kind: str) -> Array:
         neutral = self.lexicon.neutral

@@ -71,8 +71,40 @@ def length_scales(masses: Array) -> Array:
 
 def add_up(rows: Rows, lanes: Array, bias: Array, scales: Array = NO_VALUES) -> Array:
     """Return each row's sum of weights, times its scale, plus ``bias``."""
+    return finish(add_rows(rows, lanes), bias, scales)
+
+
+def add_rows(rows: Rows, lanes: Array) -> Array:
+    """Return each row's sum of weights."""
     found = np.empty((len(rows.bounds) - 1, lanes.shape[1]))
     sums.add_rows(rows.columns, rows.values, rows.bounds, lanes, found)
+    return found
+
+
+def add_rows_once(
+    rows: Rows, rates: Array, weighted: Array, repeats: Array, lanes: Array
+) -> tuple[Array, Array]:
+    """Return the sums of weights, and the masses, after :func:`count_once`."""
+    if lanes.shape[1] > LANES:
+        counted, masses = count_once(rows, rates, weighted, repeats)
+        return add_rows(counted, lanes), masses
+    found, masses = np.empty((len(rates), LANES)), np.empty(len(rates))
+    sums.add_rows_once(
+        rows.columns,
+        rows.values,
+        rows.bounds,
+        rates,
+        weighted,
+        repeats,
+        lanes,
+        found,
+        masses,
+    )
+    return found, masses
+
+
+def finish(found: Array, bias: Array, scales: Array) -> Array:
+    """Return sums of weights, times their scales, plus ``bias``."""
     scores = np.empty((len(found), len(bias)))
     sums.finish_scores(found, scales, bias, scores)
     return scores

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sklearn_emolex._kernels import layout, terms
+from sklearn_emolex._kernels import layout
 from sklearn_emolex._types import Array
 from sklearn_emolex._work import silent
 from sklearn_emolex.text._documents import BatchTooLargeError, Documents
@@ -13,8 +13,8 @@ from sklearn_emolex.text._settings import TextSettings
 from sklearn_emolex.text._tokenizer import Tokenizer, Tokens, without_skipped
 from sklearn_emolex.text._vocabulary import Vocabulary
 
-# Larger batches spend less time in Python, and push the loops' arrays out of the cache.
-_BATCH_BYTES = 1 << 20
+# Each batch loads the tables into the cache anew. Larger ones need fresh memory each time.
+_BATCH_BYTES = 1 << 21
 _FIRST_BATCH = 64  # documents
 _NO_PAIRS = np.zeros(0, np.int32)
 
@@ -98,53 +98,23 @@ class Analyzer:
         vocabulary, coder = self.vocabulary, self.tokenizer.coder
         if coder.skips or self._settings.concepts:
             tokens = without_skipped(tokens)
-        codes, phrases = tokens.codes, vocabulary.phrases
+        codes = tokens.codes
         spaced = (
             bool(self._settings.n_bigrams) if self._learns else vocabulary.spaced_phrases
         )
-        # In a script without spaces, each pair of neighbours is a term.
-        longest, pairs = vocabulary.longest if spaced or coder.glued else 1, _NO_PAIRS
-        if longest > 1 and spaced:
-            pairs = phrases.number_neighbours(codes, add=self._learns)
-        elif longest > 1:
-            pairs = self._glued_pairs(codes)
-            longest = longest if len(pairs) else 1
-        found = vocabulary.find_columns(
+        pairs = _NO_PAIRS
+        if vocabulary.longest > 1 and (spaced or coder.glued):
+            # In a script without spaces, each pair of neighbours is a term.
+            roles = 0 if spaced else layout.GLUED
+            pairs = vocabulary.phrases.number_neighbours(codes, roles, add=self._learns)
+        columns, starts, lasts = vocabulary.list_terms(
             codes, pairs, add_words=self.add_words, add_pairs=self._learns
         )
-
-        room = len(codes) * longest + 2
-        entries, lasts = np.empty(room, np.int32), np.empty(room, np.int32)
-        starts = np.empty(len(codes) + 1, np.int32)
-        table = phrases.slots, phrases.keys, phrases.seed, vocabulary.columns
-        terms.list_terms(
-            codes,
-            pairs,
-            found,
-            longest,
-            vocabulary.continues,
-            *table,
-            entries,
-            lasts,
-            starts,
-        )
-        size, bounds = starts.item(-1), starts[tokens.bounds].astype(np.int64)
-        batch = Batch(start, stop, entries[:size], bounds, starts, lasts[:size], tokens)
-        return (
-            _longest_alone(batch) if self._settings.longest_match and coder.glued else batch
-        )
-
-    def _glued_pairs(self, codes: Array) -> Array:
-        """Return the numbers of pairs in a script without spaces, which may be few."""
-        places = (codes.astype(np.int16) & layout.GLUED).astype(bool).nonzero()[0]
-        apart = np.diff(places) > 1
-        if apart.all():
-            return _NO_PAIRS
-        glued = codes[places]
-        glued[:-1][apart] |= layout.LAST
-        pairs = np.full(len(codes), -1, np.int32)
-        pairs[places] = self.vocabulary.phrases.number_neighbours(glued, add=self._learns)
-        return pairs
+        bounds = starts.take(tokens.bounds).astype(np.int64)
+        batch = Batch(start, stop, columns, bounds, starts, lasts, tokens)
+        if self._settings.longest_match and coder.glued:
+            return _longest_alone(batch)
+        return batch
 
 
 def _longest_alone(batch: Batch) -> Batch:

@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from sklearn_emolex._types import Array
-from sklearn_emolex.text._tables import padded
+from sklearn_emolex.text._tables import PADDING
 
 _MIN_ROWS = 200  # fewer are quicker to turn into strings
 
@@ -54,13 +53,14 @@ class ArrowTexts(Sequence[str]):
         compute = import_module("pyarrow.compute")
         return int(compute.sum(compute.binary_length(self._column[start:stop])).as_py())
 
-    def encode(self, start: int, stop: int) -> Array:
-        """Return some texts as an encoded pack."""
+    def encode(self, start: int, stop: int) -> bytes:
+        """Return some texts as a pack in padded UTF-8."""
         arrow, compute = import_module("pyarrow"), import_module("pyarrow.compute")
         nothing, nul = (arrow.scalar(text, arrow.large_string()) for text in ("", "\0"))
         ended = compute.binary_join_element_wise(self._part(start, stop), nothing, nul)
         _, offsets, data = ended.buffers()
-        return padded(memoryview(data)[: np.frombuffer(offsets, np.int64)[len(ended)]])
+        size = np.frombuffer(offsets, np.int64)[len(ended)]
+        return b"".join([memoryview(data)[:size], PADDING])
 
     def _part(self, start: int, stop: int) -> Any:
         part = self._column.slice(start, stop - start).cast("large_string")

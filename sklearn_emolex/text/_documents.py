@@ -11,7 +11,7 @@ from scipy import sparse
 from sklearn_emolex._types import Array
 from sklearn_emolex.text._arrow import ArrowTexts
 from sklearn_emolex.text._scanning import TOKEN_SEPARATOR
-from sklearn_emolex.text._tables import encode, pack
+from sklearn_emolex.text._tables import PADDING
 
 Documents = Sequence[Any]  # strings, or lists of tokens
 _SPECIAL_TOKEN = re.compile(r"<\S+>")  # such as <unk>
@@ -139,8 +139,8 @@ def _is_large(documents: Documents, start: int, stop: int, limit: int) -> bool:
         return False
 
 
-def encode_documents(documents: Documents, start: int, stop: int, holds_nul: bool) -> Array:
-    """Return some documents as an encoded pack. Only one alone may be very long."""
+def encode_documents(documents: Documents, start: int, stop: int, holds_nul: bool) -> bytes:
+    """Return some documents as a pack in padded UTF-8. Only one alone may be very long."""
     limit = _MAX_BYTES if stop - start == 1 else min(_MAX_BATCH_BYTES, _MAX_BYTES)
     if _is_large(documents, start, stop, limit):
         raise _too_large(start, stop)
@@ -152,7 +152,9 @@ def encode_documents(documents: Documents, start: int, stop: int, holds_nul: boo
             batch = [_join_tokens(tokens) for tokens in batch]
         if holds_nul:
             batch = [text.replace("\0", TOKEN_SEPARATOR) for text in batch]
-        data = encode(pack(batch))
+        batch = batch if isinstance(batch, list) else list(batch)
+        batch.append(PADDING.decode())  # to our own slice, which spares a copy
+        data = "\0".join(batch).encode("utf-8", "surrogatepass")
     except TypeError:
         for row, document in enumerate(documents):
             _check_document(document, row, tokenised)

@@ -5,10 +5,6 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
-from sklearn_emolex._types import Array
-
 # Text that was escaped twice has "&amp;lt;".
 _ENTITY = re.compile(
     rb"&(?:amp;){0,3}([a-zA-Z][a-zA-Z0-9]{1,30}|#\d{1,7}|#[xX][\da-fA-F]{1,6});"
@@ -22,12 +18,12 @@ class Shifts(NamedTuple):
     lost: list[int]  # the characters that decoding it took away
 
 
-def decode_entities(data: Array) -> tuple[Array, Shifts]:
+def decode_entities(text: bytes) -> tuple[bytes, Shifts]:
     """Return UTF-8 with its entities decoded."""
     shifts = Shifts([], [])
-    pieces: list[bytes | memoryview] = []
-    text, done, size = data.data, 0, 0
-    for start in (data == ord("&")).nonzero()[0].tolist():
+    pieces: list[bytes] = []
+    start, done, size = -1, 0, 0
+    while (start := text.find(b"&", start + 1)) >= 0:  # far quicker than a pattern's search
         entity = _ENTITY.match(text, start)
         if entity is None or (decoded := _decoded(entity[0], entity[1])) is None:
             continue
@@ -37,9 +33,7 @@ def decode_entities(data: Array) -> tuple[Array, Shifts]:
         done = entity.end()
         shifts.places.append(size)
         shifts.lost.append(lost)
-    if pieces:
-        data = np.frombuffer(b"".join([*pieces, text[done:]]), np.uint8)
-    return data, shifts
+    return b"".join([*pieces, text[done:]]), shifts
 
 
 @lru_cache(maxsize=1024)

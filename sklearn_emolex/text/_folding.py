@@ -5,8 +5,10 @@ import unicodedata
 from functools import cache
 from itertools import product
 
+import numpy as np
 import regex
 
+from sklearn_emolex._types import Array
 from sklearn_emolex.text._languages import rules
 from sklearn_emolex.text._public_words import public_words
 
@@ -14,6 +16,7 @@ APOSTROPHES = "'’‘ʼ`´＇"
 INVISIBLE = r"\p{Default_Ignorable_Code_Point}\u0640"  # the last stretches Arabic
 _STRETCH = re.compile(r"([^\W\d_])\1{2,}")
 _EVERYDAY = 1000  # of words up to this rank the longer wins: "tooo" is "too", not "to"
+_ALPHABETS = 0x800  # code points; the Latin, Greek, Cyrillic and Arabic letters lie below
 _MAX_STRETCHES = 4  # in one word; each doubles the spellings to try
 
 
@@ -44,6 +47,23 @@ def fold(words: str, language: str | None) -> str:
     if "σ" in words:
         words = _patterns()[1].sub("ς", words)
     return respell(words, language)
+
+
+@cache
+def folded_characters(language: str | None) -> Array:
+    """Flag code points that :func:`fold` changes in no word that has only such.
+
+    Most new words need no folding, and passing them by takes a tenth off a prediction.
+    """
+    characters = list(map(chr, range(1, _ALPHABETS)))
+    folded = fold("\0".join(characters), language).split("\0")
+    patterns = "".join(pattern for pattern, _ in rules(language).get("respell", ()))
+    in_context = {*patterns, "ς", " "}  # what becomes of these depends on their neighbours
+    flags = [
+        old == new and old not in in_context and not unicodedata.combining(old)
+        for old, new in zip(characters, folded, strict=True)
+    ]
+    return np.array([False, *flags, False], np.uint8)
 
 
 def respell(words: str, language: str | None) -> str:

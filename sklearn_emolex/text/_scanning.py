@@ -35,6 +35,8 @@ _PATTERNS = (
 )
 _ASSIGNED = ((0, 0xD800), (0xF900, 0x34000), (0xE0000, 0xE1000))
 _N_CODE_POINTS = 0x110000
+_NO_CHARACTERS = np.zeros(1, np.uint8)
+_STOPS = 1 << 13  # bytes that are scanned at a time, while they are in the cache
 
 EMOTICONS = (
     *map("".join, product(":;=", ("-", "'", ""), ")(][DdPpOo/\\|*")),
@@ -65,7 +67,7 @@ class Scanner(NamedTuple):
 
         Both are empty if ``data`` holds more than ``n_documents``.
         """
-        stops, spans = np.empty(len(data), np.int32), np.empty((len(data), 2), np.int32)
+        stops, spans = np.empty(_STOPS, np.int32), np.empty((len(data), 2), np.int32)
         bounds = np.zeros(n_documents + 1, np.int64)
         if scan.scan(data, *self, stops, spans, bounds) > n_documents:
             return spans[:0], bounds[:0]
@@ -89,10 +91,10 @@ def unicode_classes() -> Array:
     return _classes([(kind, regex.compile(f"(?V1){p}+")) for kind, p in _PATTERNS])
 
 
-def describe(data: Array, spans: Array) -> Array:
+def describe(data: Array, spans: Array, usual: Array = _NO_CHARACTERS) -> Array:
     """Return a row for each string, with the columns of the ``describe`` loop."""
-    found = np.empty((len(spans), 3), np.int32)
-    scan.describe(data, spans, unicode_classes(), found)
+    found = np.empty((len(spans), scan.N_FACTS), np.int32)
+    scan.describe(data, spans, unicode_classes(), usual, found)
     return found
 
 

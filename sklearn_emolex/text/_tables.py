@@ -8,12 +8,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sklearn_emolex._kernels import hashing, layout
+from sklearn_emolex._kernels import hashing, layout, pairs
+from sklearn_emolex._kernels import strings as string_loops
+from sklearn_emolex._kernels.memory import BLOCK
 from sklearn_emolex._types import Array
 
-_STEP = 1 << 19  # strings at a time, since a table makes room for each that may be new
-_PADDING = bytes(layout.PADDING)
-_SLOTS_PER_KEY = 4  # at least; more make for fewer collisions, and more cache misses
+PADDING = bytes(layout.PADDING)
+_MAX_SHORTCUTS = 1 << 15  # more serve more words, and no longer fit in the cache
 
 
 def pack(items: Sequence[str]) -> str:
@@ -28,14 +29,9 @@ def unpack(packed: str) -> list[str]:
     return items
 
 
-def padded(data: bytes | memoryview) -> Array:
-    """Return the UTF-8 of a pack as the loops take it."""
-    return np.frombuffer(b"".join([data, _PADDING]), np.uint8)
-
-
 def encode(packed: str) -> Array:
     """Return a pack as padded UTF-8."""
-    return padded(packed.encode("utf-8", "surrogatepass"))
+    return np.frombuffer(packed.encode("utf-8", "surrogatepass") + PADDING, np.uint8)
 
 
 def split(data: Array) -> Array:
@@ -48,10 +44,8 @@ def split(data: Array) -> Array:
 
 def strings(data: Array, spans: Array) -> list[str]:
     """Return the strings at some spans of bytes."""
-    text = data.tobytes()
-    return [
-        text[start:end].decode("utf-8", "surrogatepass") for start, end in spans.tolist()
-    ]
+    text, places = data.tobytes(), zip(*spans.T.tolist(), strict=True)
+    return [text[start:end].decode("utf-8", "surrogatepass") for start, end in places]
 
 
 def grown(array: Array, size: int) -> Array:
@@ -73,8 +67,6 @@ def scramble(numbers: Array) -> Array:
 
 
 class _Table:
-    seed = 0x5851F42D4C957F2D
-
     def __init__(self, key_width: int) -> None:
         self.slots = np.zeros(8, np.int32)
         self.keys = np.full((1, key_width), hashing.NO_KEY, np.uint64)
@@ -82,10 +74,10 @@ class _Table:
 
     def _reserve(self, more: int) -> None:
         self.keys = grown(self.keys, self.size + more + 1)
-        needed = _SLOTS_PER_KEY * (self.size + more)
+        needed = hashing.SLOTS_PER_KEY * (self.size + more)
         if needed > len(self.slots):
-            self.slots = np.zeros(1 << int(3 * needed // 2).bit_length(), np.int32)
-            hashing.fill_slots(self.keys, self.size, self.seed, self.slots)
+            self.slots = np.zeros(1 << int(needed).bit_length(), np.int32)
+            hashing.fill_slots(self.keys, self.size, self.slots)
 
 
 class StringTable(_Table):
@@ -95,52 +87,61 @@ class StringTable(_Table):
         super().__init__(hashing.STRING_KEY_WIDTH)
         self.store = np.zeros(0, np.uint8)
         self.offsets = np.zeros(1, np.int64)
+        self._shortcuts = np.zeros((1, 2), np.uint64)
 
     def number_spans(self, data: Array, spans: Array, *, add: bool = True) -> Array:
         """Return the number of each span of bytes, or -1 for one that is absent."""
-        if len(spans) > _STEP:
-            parts = (spans[start : start + _STEP] for start in range(0, len(spans), _STEP))
-            return np.concatenate(
-                [self.number_spans(data, part, add=add) for part in parts]
+        numbers, done = np.empty(len(spans), np.int32), 0
+        scratch = np.empty(string_loops.SCRATCH_SHAPE, np.uint64)
+        while done < len(spans):
+            table = self._shortcuts, self.slots, self.keys, self.store, self.offsets
+            done, self.size, more, n_bytes = string_loops.number_strings(
+                data, spans, done, add, *table, self.size, scratch, numbers
             )
-        numbers, pending = np.empty(len(spans), np.int32), np.empty(len(spans), np.int32)
-        wanted = np.empty((hashing.STRING_KEY_WIDTH, len(spans)), np.uint64)
-        n, n_bytes = hashing.try_strings(
-            data, spans, self.slots, self.keys, self.seed, add, wanted, numbers, pending
-        )
-        if not n:
-            return numbers
-        if add:
-            self._reserve(n)
-            self.offsets = grown(self.offsets, self.size + n + 1)
-            self.store = grown(self.store, self.offsets.item(self.size) + n_bytes + n)
-        table = self.slots, self.keys, self.seed, self.store, self.offsets, self.size
-        self.size = hashing.settle_strings(
-            data, spans, wanted, pending[:n], *table, add, numbers
-        )
+            if more:
+                self._reserve_strings(more, n_bytes)
         return numbers
 
     def number(self, packed: str, *, add: bool = True) -> Array:
         """Return the number of each string in a pack, or -1 for one that is absent."""
         data = encode(packed)
-        return self.number_spans(data, split(data), add=add)
+        spans = split(data)
+        if add and not self.size:
+            self._reserve_strings(len(spans), len(data))
+        return self.number_spans(data, spans, add=add)
+
+    def _reserve_strings(self, more: int, n_bytes: int) -> None:
+        self._reserve(more)
+        self.offsets = grown(self.offsets, len(self.keys))
+        self.store = grown(self.store, self.offsets.item(self.size) + n_bytes)
+        if not self.size:
+            self._shortcuts = np.zeros((_MAX_SHORTCUTS, 2), np.uint64)
 
     def packed(self, start: int = 0) -> str:
         """Return the strings from number ``start`` on."""
         stored = self.store[self.offsets[start] : self.offsets[self.size]]
         return stored.tobytes().decode("utf-8", "surrogatepass")
 
-    def lengths(self, start: int = 0) -> Array:
-        """Return the number of bytes in each string from number ``start`` on."""
-        offsets = self.offsets[start : self.size + 1]
-        return np.asarray(offsets[1:] - offsets[:-1] - 1)
+    def encoded(self, start: int) -> tuple[Array, Array]:
+        """Return the strings from number ``start`` on as padded UTF-8, and their spans."""
+        stored = self.store[self.offsets[start] : self.offsets[self.size]]
+        data = np.frombuffer(stored.tobytes() + PADDING, np.uint8)
+        return data, split(data)
+
+    def lengths(self) -> Array:
+        """Return the number of bytes in each string."""
+        return np.diff(self.offsets[: self.size + 1]) - 1
+
+    def first_bytes(self) -> Array:
+        """Return the first eight bytes of each string, as one number."""
+        return self.keys[1 : self.size + 1, 0]
 
     def take(self, numbers: Array) -> str:
         """Return the strings with these numbers."""
         numbers = numbers.astype(np.int64)
         size = (self.offsets[numbers + 1] - self.offsets[numbers]).sum()
         joined = np.empty(size, np.uint8)
-        hashing.gather_strings(self.store, self.offsets, numbers, joined)
+        string_loops.gather_strings(self.store, self.offsets, numbers, joined)
         return joined.tobytes().decode("utf-8", "surrogatepass")
 
     def hashes(self) -> Array:
@@ -175,21 +176,25 @@ class PhraseTable(_Table):
 
     def extend(self, nodes: Array, words: Array, *, add: bool = True) -> Array:
         """Return the node of each node followed by its word, or -1 if it is absent."""
-        wanted = layout.pair_key(nodes, words).reshape(1, -1)
+        wanted = layout.pair_key(nodes, words).reshape(-1, 1)
         numbers = np.empty(len(nodes), np.int32)
-        self._settle(wanted, np.arange(len(nodes), dtype=np.int32), add, numbers)
+        if add:
+            self._reserve(len(nodes))
+        self.size = pairs.number_pairs(
+            wanted, add, self.slots, self.keys, self.size, numbers
+        )
         return np.asarray(layout.phrase_node(numbers))
 
-    def number_neighbours(self, codes: Array, *, add: bool) -> Array:
-        """Return the number of each token paired with the next, or -1."""
-        numbers, pending = np.empty(len(codes), np.int32), np.empty(len(codes), np.int32)
-        wanted = np.empty((2, len(codes)), np.uint64)
-        if not len(codes):
-            return numbers
-        n = hashing.try_neighbours(
-            codes, self.slots, self.keys, self.seed, add, wanted, numbers, pending
-        )
-        self._settle(wanted, pending[:n], add, numbers)
+    def number_neighbours(self, codes: Array, roles: int, *, add: bool) -> Array:
+        """Return the number of each token paired with the next, if both have ``roles``."""
+        numbers, done = np.empty(len(codes), np.int32), 0
+        scratch = np.empty(pairs.SCRATCH_SHAPE, np.uint64)
+        while done < len(codes):
+            done, self.size = pairs.number_neighbours(
+                codes, roles, done, add, self.slots, self.keys, self.size, scratch, numbers
+            )
+            if done < len(codes):
+                self._reserve(BLOCK)
         return numbers
 
     def add(self, words: Array, bounds: Array) -> Array:
@@ -211,10 +216,3 @@ class PhraseTable(_Table):
         """Return the phrases with which a longer one starts."""
         keys = layout.term_key(layout.node_of_pair(self.keys[1 : self.size + 1, 0]), False)
         return layout.number_of(keys[layout.is_phrase(keys)])
-
-    def _settle(self, wanted: Array, pending: Array, add: bool, numbers: Array) -> None:
-        if add:
-            self._reserve(len(pending))
-        self.size = hashing.settle_pairs(
-            wanted, pending, self.slots, self.keys, self.seed, self.size, add, numbers
-        )

@@ -57,12 +57,11 @@ class Tokenizer:
         """Return the tokens of ``documents[start:stop]``."""
         divided = token_rows(documents, start, stop)
         for holds_nul in (False, True):
-            data, shifts = (
-                encode_documents(documents, start, stop, holds_nul),
-                Shifts([], []),
-            )
+            text = encode_documents(documents, start, stop, holds_nul)
+            shifts = Shifts([], [])
             if not self._settings.plain_words:
-                data, shifts = decode_entities(data)
+                text, shifts = decode_entities(text)
+            data = np.frombuffer(text, np.uint8)
             spans, bounds = self._scan(data, stop - start, divided)
             if len(bounds):
                 break
@@ -74,9 +73,7 @@ class Tokenizer:
             codes[divided.repeat(np.diff(bounds))] &= ~layout.GLUED
         if len(self._meanings):
             table = self._concepts
-            roles.replace_concepts(
-                codes, table.slots, table.keys, table.seed, self._meanings
-            )
+            roles.replace_concepts(codes, table.slots, table.keys, self._meanings)
         self.coder.mark_negation(spellings, codes)
         return Tokens(data, shifts, spans, bounds, codes)
 

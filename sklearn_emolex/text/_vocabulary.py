@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sklearn_emolex._kernels import layout, scan
-from sklearn_emolex._kernels.terms import find_columns
+from sklearn_emolex._kernels import terms as term_loops
 from sklearn_emolex._types import Array
 from sklearn_emolex.text._scanning import EMOTICONS, describe, separator_scanner
 from sklearn_emolex.text._settings import TextSettings
@@ -44,7 +44,7 @@ class Vocabulary:
         self.spaced_phrases = True  # whether any phrase has spaces
         self.has_wildcards = False
         self.continues = np.zeros(1, np.uint8)  # as the loop that lists terms takes it
-        self.columns = np.zeros(layout.KEYS_PER_NUMBER, np.int32)  # by key, plus 1
+        self.columns = np.full(layout.NO_TERM_KEYS, -1, np.int32)  # by key, plus 1
         self.keys = np.zeros(0, np.int64)  # a column's key
         self.size = 0
         self.spellings: Counter[tuple[str, str]] = Counter()  # uses of (stem, word)
@@ -52,20 +52,29 @@ class Vocabulary:
     def catch_up(self) -> None:
         """Make room for the keys of all the words and phrases that have numbers."""
         numbers = max(self.words.size, self.phrases.size)
-        self.columns = grown(self.columns, layout.KEYS_PER_NUMBER * numbers)
+        self.columns = grown(self.columns, layout.count_keys(numbers))
 
-    def find_columns(
+    def list_terms(
         self, codes: Array, pairs: Array, *, add_words: bool, add_pairs: bool
-    ) -> Array:
-        """Return a row of the tokens' columns, and one of their pairs'; -1 is none."""
+    ) -> tuple[Array, Array, Array]:
+        """Return the ``columns``, ``starts`` and ``lasts`` of a batch of tokens.
+
+        ``pairs`` has the number of each token paired with the next, or is empty.
+        """
         self.catch_up()
         if add_words:
             self.keys = grown(self.keys, self.size + len(codes) + len(pairs))
-        found = np.empty((2, len(codes)), np.int32)
-        self.size = find_columns(
-            codes, pairs, add_words, add_pairs, self.columns, self.keys, self.size, found
-        )
-        return found
+        room = len(codes) + len(pairs) * (self.longest - 1) + 2
+        entries, lasts = np.empty(room, np.int32), np.empty(room, np.int32)
+        starts = np.empty(len(codes) + 1, np.int32)
+        scratch = np.empty(term_loops.SCRATCH_SHAPE, np.int32)
+        self.size = term_loops.list_terms(
+            codes, pairs, add_words, add_pairs, self.columns, self.keys, self.size,
+            self.longest, self.continues, self.phrases.slots, self.phrases.keys,
+            scratch, entries, lasts, starts,
+        )  # fmt: skip
+        n_entries = starts.item(-1)
+        return entries[:n_entries], starts, lasts[:n_entries]
 
     def absorb(
         self, other: "Vocabulary", *, add_words: bool = True, add_phrases: bool = True
@@ -80,7 +89,7 @@ class Vocabulary:
         )
         theirs = other.keys[: other.size]
         nodes = nodes[layout.node_of(theirs)]
-        keys = layout.term_key(np.maximum(nodes, 0), layout.is_negated(theirs))
+        keys = layout.term_key(nodes, layout.is_negated(theirs))
         self.catch_up()
         allowed = np.where(layout.is_phrase(theirs), add_phrases, add_words)
         new = keys[allowed & (self.columns[keys] == 0)]
@@ -88,7 +97,7 @@ class Vocabulary:
         self.keys[self.size : self.size + len(new)] = new
         self.columns[new] = np.arange(1, len(new) + 1) + self.size
         self.size += len(new)
-        return np.where(nodes >= 0, self.columns[keys] - 1, -1)
+        return np.asarray(np.maximum(self.columns[keys] - 1, -1))
 
     def select(
         self, settings: TextSettings, documents: Array, occurrences: Array

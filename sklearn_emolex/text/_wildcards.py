@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from sklearn_emolex._types import Array
-from sklearn_emolex.text._tables import StringTable, encode, pack, split
+from sklearn_emolex.text._fragments import FragmentIndex
+from sklearn_emolex.text._tables import StringTable, pack
 from sklearn_emolex.text._terms import NEGATION_PREFIX, is_wildcard
 
 
@@ -16,27 +17,23 @@ class Wildcards:
         if rows is None:
             rows = [row for row, term in enumerate(terms) if is_wildcard(term)]
         negated = [int(terms[row].startswith(NEGATION_PREFIX)) for row in rows]
-        self._starts = StringTable()
-        numbers = self._starts.number(
-            pack([terms[row].removeprefix(NEGATION_PREFIX)[:-1] for row in rows])
-        )
-        self._columns = np.full((self._starts.size, 2), -1, np.int32)
-        self._columns[numbers, negated] = rows
-        self._lengths = np.unique(self._starts.lengths()).astype(np.int32)
+        stems = [terms[row].removeprefix(NEGATION_PREFIX)[:-1] for row in rows]
+        table = StringTable()
+        numbers = table.number(pack(stems))
+        sizes = 1, max(map(len, stems), default=1)
+        self._index = FragmentIndex(table, sizes, beginnings=True)
+        # Plain and negated. The last column serves the beginnings that are no stem.
+        self._columns = np.full((2, table.size + 1), -1, np.int32)
+        self._columns[negated, numbers] = rows
 
     def columns(self, words: str) -> Array:
         """Return the longest match of each packed word, plain and negated, or -1."""
-        data = encode(words)
-        spans = split(data)
-        # Each word's beginnings, from the shortest to the longest.
-        rows, lengths = np.nonzero((spans[:, 1] - spans[:, 0])[:, None] >= self._lengths)
-        beginnings = spans.take(rows, axis=0)
-        beginnings[:, 1] = beginnings[:, 0] + self._lengths[lengths]
-        numbers = self._starts.number_spans(data, beginnings, add=False)
-        rows, columns = rows[numbers >= 0], self._columns[numbers[numbers >= 0]]
-        found = np.full((len(spans), 2), -1, np.int32)
-        for negated, own in enumerate(columns.T):
-            matched, own = rows[own >= 0], own[own >= 0]
-            longest = np.diff(matched, append=len(spans)) > 0
-            found[matched[longest], negated] = own[longest]
+        numbers, bounds, totals = self._index.find(words)
+        owners = np.arange(len(totals)).repeat(np.diff(bounds))
+        found = np.full((len(totals), 2), -1, np.int32)
+        for negated in (0, 1):
+            columns = self._columns[negated].take(numbers)
+            matched, columns = owners[columns >= 0], columns[columns >= 0]
+            longest = np.diff(matched, append=len(totals)) > 0
+            found[matched[longest], negated] = columns[longest]
         return found

@@ -6,7 +6,7 @@ import numpy as np
 
 from sklearn_emolex._kernels import layout, roles, scan
 from sklearn_emolex._types import Array
-from sklearn_emolex.text._folding import fold, unstretched
+from sklearn_emolex.text._folding import fold, folded_characters, unstretched
 from sklearn_emolex.text._roles import NO_TERM, role_table
 from sklearn_emolex.text._scanning import describe
 from sklearn_emolex.text._settings import TextSettings, build_stemmer
@@ -113,28 +113,30 @@ class WordCoder:
 
         What is no word becomes the empty one.
         """
-        words, plain = self.spellings.packed(start), self._settings.plain_words
-        too_long = self.spellings.lengths(start) > MAX_WORD_BYTES
+        data, spans = self.spellings.encoded(start)
+        about = describe(data, spans, folded_characters(self._settings.language))
+        too_long = spans[:, 1] - spans[:, 0] > MAX_WORD_BYTES
+        rows = (too_long | about[:, scan.N_UNUSUAL]).nonzero()[0]
+        if len(rows):
+            folded = self._folded(self.spellings.take(start + rows), too_long[rows])
+            data = _replace(data, spans, about, rows, folded)
+        digits = about[:, scan.LONGEST_NUMBER]
+        stretched = about[:, scan.LONGEST_REPEAT] > 2
+        rows = (stretched | (digits >= _PRIVATE_NUMBER)).nonzero()[0]
+        if len(rows) and not self._settings.plain_words:
+            better = map(self._plainer, strings(data, spans[rows]), digits[rows].tolist())
+            data = _replace(data, spans, about, rows, pack(list(better)))
+        return data, spans, about[:, scan.KIND]
+
+    def _folded(self, words: str, too_long: Array) -> str:
+        plain = self._settings.plain_words
         if np.count_nonzero(too_long) and not plain:
             pairs = zip(unpack(words), too_long.tolist(), strict=True)
             words = pack(["" if drop else word for word, drop in pairs])
         words = words.lower() if plain else fold(words, self._settings.language)
         if " " in words:  # a subword tokenizer leaves one before each word
             words = pack([" ".join(word.split()) or word[:1] for word in unpack(words)])
-        data = encode(words)
-        spans = split(data)
-        about = describe(data, spans)
-        odd = (about[:, scan.LONGEST_REPEAT] > 2) | (
-            about[:, scan.LONGEST_NUMBER] >= _PRIVATE_NUMBER
-        )
-        if np.count_nonzero(odd) and not plain:
-            digits = about[odd, scan.LONGEST_NUMBER].tolist()
-            better = list(map(self._plainer, strings(data, spans[odd]), digits))
-            more = encode(pack(better))
-            spans[odd] = split(more) + len(data)
-            about[odd, scan.KIND] = describe(more, split(more))[:, scan.KIND]
-            data = np.concatenate([data, more])
-        return data, spans, about[:, scan.KIND]
+        return words
 
     def _plainer(self, word: str, digits: int) -> str:
         """Respell a word that is stretched, or that holds so many ``digits`` in a row."""
@@ -155,3 +157,11 @@ class WordCoder:
         results = unpack(fold(pack(results), self._settings.language))
         stems.update((w, s.strip() or w) for w, s in zip(new_words, results, strict=True))
         return pack(list(map(stems.get, words, words)))
+
+
+def _replace(data: Array, spans: Array, about: Array, rows: Array, words: str) -> Array:
+    """Return ``data`` with packed words added, and make some rows point to them."""
+    more = encode(words)
+    more_spans = split(more)
+    spans[rows], about[rows] = more_spans + len(data), describe(more, more_spans)
+    return np.concatenate([data, more])

@@ -1,5 +1,6 @@
 """The compiled loops against a plain reference."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -16,7 +17,7 @@ from hypothesis import strategies as st
 
 import sklearn_emolex
 from sklearn_emolex import TermVectorizer
-from sklearn_emolex.text import _analyzer, _documents, _tables
+from sklearn_emolex.text import _analyzer, _documents
 
 MARK = r"[\p{M}\p{Emoji_Modifier}\u200d\u00ad]"
 HAN = r"[\p{Han}\p{Hiragana}]"
@@ -140,15 +141,28 @@ def test_any_text_counts_alike_in_fit_and_transform(texts, language):
     assert (matrix != vectorizer.transform([*texts, "anchor"])).nnz == 0
 
 
-def test_hash_collisions_merge_no_words(monkeypatch):
-    monkeypatch.setattr(_tables._Table, "seed", 0)  # every hash is now 0
+WITH_ONE_HASH = """
+import json, sys, numpy
+from sklearn_emolex import TermVectorizer, _kernels
+_kernels.hashing._ODD = numpy.zeros(3, numpy.uint64)  # every hash is now 0
+assert _kernels.hashing.mix(numpy.uint64(7)) == 0
+vectorizer = TermVectorizer(language=None, negation=False, stop_words=["zz"], n_bigrams=999)
+row = vectorizer.fit_transform([sys.stdin.read()]).toarray()[0].tolist()
+print(json.dumps(dict(zip(vectorizer.get_feature_names_out(), row))))
+"""
+
+
+def test_hash_collisions_merge_no_words():
     sizes = product((1, 5, 100), (0, 5), range(20))
-    words = [f"{'xz' * n}{k}{'yw' * m}" for n, m, k in sizes]
-    vectorizer = TermVectorizer(
-        language=None, negation=False, stop_words=["zz"], n_bigrams=999
+    text = " ".join([f"{'xz' * n}{k}{'yw' * m}" for n, m, k in sizes] * 2)
+    # Only loops that are not compiled can be given another hash.
+    found = subprocess.check_output(
+        [sys.executable, "-c", WITH_ONE_HASH],
+        input=text,
+        text=True,
+        env=os.environ | {"NUMBA_DISABLE_JIT": "1"},
     )
-    text = " ".join(words * 2)
-    assert counts(vectorizer, vectorizer.fit_transform([text])) == [reference(text, True)]
+    assert json.loads(found) == reference(text, True)
 
 
 def test_batches_join_up():

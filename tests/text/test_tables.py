@@ -1,13 +1,21 @@
+from itertools import pairwise, product
+
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from sklearn_emolex import KeywordSpottingClassifier, Lexicon
+from sklearn_emolex._kernels.layout import token_code
 from sklearn_emolex.text._analyzer import Analyzer
+from sklearn_emolex.text._folding import fold, folded_characters
+from sklearn_emolex.text._fragments import FragmentIndex
+from sklearn_emolex.text._languages import all_rules
 from sklearn_emolex.text._settings import TextSettings
 from sklearn_emolex.text._tables import PhraseTable, StringTable, pack
 from sklearn_emolex.text._vocabulary import TermIndex
 
+SPELLING = {"respell", "dotless"}
 words = st.lists(st.text("aж", max_size=20), max_size=60)
 
 
@@ -49,3 +57,42 @@ def test_a_term_without_spaces_matches_beside_one_that_loses_its_mark():
     terms = ["高兴", "a \u0301"]
     analyzer = Analyzer(TextSettings(), TermIndex(terms))
     assert next(analyzer.batches(["很高兴"])).columns.tolist() == [0]
+
+
+def test_pairs_of_neighbours_keep_their_numbers_as_the_table_grows():
+    words = np.random.default_rng(0).integers(150, size=30_000)
+    numbers = {}
+    expected = [numbers.setdefault(pair, len(numbers)) for pair in pairwise(words)]
+    table, codes = PhraseTable(), token_code(words, 0)
+    assert table.number_neighbours(codes, 0, add=True).tolist() == [*expected, -1]
+    found = table.number_neighbours(codes[::-1].copy(), 0, add=False)
+    assert found[:-1].tolist() == [numbers.get(pair, -1) for pair in pairwise(words[::-1])]
+
+
+@given(words, words, st.booleans())
+def test_the_sieve_holds_back_no_fragment_of_the_table(known, sought, beginnings):
+    table = StringTable()
+    table.number(pack(known := list(dict.fromkeys(known))))
+    found = FragmentIndex(table, (2, 9), beginnings=beginnings).find(pack(sought))
+    for k, word in enumerate(sought):
+        starts = range(1 if beginnings else len(word))
+        parts = [
+            word[i : i + n] for n in range(2, 10) for i in starts if i + n <= len(word)
+        ]
+        own = found.numbers[found.bounds[k] : found.bounds[k + 1]]
+        assert [known[i] for i in own if i >= 0] == [p for p in parts if p in known]
+        assert found.totals[k] == len(parts)
+
+
+@pytest.mark.parametrize(
+    "language", [None, *(k for k, r in all_rules().items() if SPELLING & set(r))]
+)
+def test_words_that_are_passed_by_need_no_folding(language):
+    characters = [chr(k) for k in np.flatnonzero(folded_characters(language))]
+    assert {"x", "ж"} < set(characters)
+    random = np.random.default_rng(0)
+    letters = [each for each in characters if each.isalpha()]
+    neighbours = map("".join, product(letters[:80], repeat=2))
+    mixed = map("".join, random.choice(characters, (20_000, 3)))
+    packed = pack([*neighbours, *mixed])
+    assert fold(packed, language) == packed == packed.lower()

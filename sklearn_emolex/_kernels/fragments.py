@@ -1,0 +1,78 @@
+"""From words to their fragments, which are character n-grams.
+
+Most fragments of an unseen word have no weight. A *sieve* has a bit set for each one that
+has, and for a few others. Looking up only what passes takes a tenth off a prediction.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy import uint64
+
+from sklearn_emolex._kernels.hashing import rough_hash
+from sklearn_emolex._kernels.jit import (
+    Bytes,
+    IntRowsOut,
+    IntsOut,
+    LongsOut,
+    helper,
+    index,
+    kernel,
+    wide,
+)
+from sklearn_emolex._kernels.layout import FIRST_BYTES, starts_character
+from sklearn_emolex._kernels.memory import eight_at
+from sklearn_emolex._types import Array
+
+NO_SIEVE = np.full(1, 0xFF, np.uint8)
+_BITS_PER_FRAGMENT = 16  # at least; more hold back more, and fill the cache
+
+
+@helper
+def _bit(eight: Any, length: Any, sieve: Array) -> Any:
+    return rough_hash(eight + length) & uint64(8 * len(sieve) - 1)
+
+
+def make_sieve(first_bytes: Array, lengths: Array) -> Array:
+    """Return the sieve of fragments, given their first eight bytes and their lengths."""
+    sieve = np.zeros(1 << (len(lengths) * _BITS_PER_FRAGMENT // 8).bit_length(), np.uint8)
+    bits = np.zeros(8 * len(sieve), bool)
+    bits[_bit(first_bytes, lengths.astype(uint64), sieve)] = True
+    return np.packbits(bits, bitorder="little")
+
+
+@kernel
+def scan_fragments(
+    data: Bytes,
+    shortest: int,
+    longest: int,
+    beginnings: bool,
+    sieve: Bytes,
+    starts: IntsOut,
+    spans: IntRowsOut,
+    bounds: LongsOut,
+    totals: LongsOut,
+) -> None:
+    """Find the fragments of NUL-ended words that pass, as ``scan`` finds tokens.
+
+    They come from short to long, and may be only its ``beginnings``. ``totals`` gets each
+    word's number of fragments, passed or not. ``starts`` is scratch space.
+    """
+    i = n = 0
+    for word in range(len(totals)):
+        n_characters = total = 0
+        while data[index(i)]:
+            starts[index(n_characters)] = i
+            n_characters += starts_character(data[index(i)])
+            i += 1
+        starts[n_characters] = i
+        i += 1
+        for size in range(shortest, min(longest, n_characters) + 1):
+            for k in range(1 if beginnings else n_characters - size + 1):
+                start, end = wide(starts[k]), wide(starts[index(k + size)])
+                eight = eight_at(data, start) & FIRST_BYTES[index(min(end - start, 8))]
+                bit = _bit(eight, uint64(end - start), sieve)
+                spans[index(n), 0], spans[index(n), 1] = start, end
+                n += wide(sieve[bit >> uint64(3)]) >> wide(bit & uint64(7)) & 1
+                total += 1
+        bounds[word + 1], totals[word] = n, total
