@@ -20,8 +20,8 @@ from sklearn_emolex.text._tables import scramble
 from sklearn_emolex.text._vectorizer import TermVectorizer, resolve
 
 Split = tuple[Array, Array]  # the training rows, and the held-out ones
-# With this share of distinct rows, moving the copies leaves the folds balanced enough.
-_FEW_COPIES = 0.99
+# Copies up to this share of a fold can be moved, and the folds stay balanced enough.
+_FEW_COPIES = 0.25
 _CHUNK = 100_000  # documents; more take more memory, and meet fewer words anew
 
 
@@ -85,7 +85,8 @@ def folds(
     if shuffle or n_folds < 2:
         # Unlike StratifiedKFold, dealing takes ratings, and classes of one row.
         order = np.random.default_rng(0).permutation(len(strata))
-        if len(rows) < _FEW_COPIES * len(order):  # else the others keep their folds
+        # A few copies must not change the folds of all the other rows.
+        if len(order) - len(rows) > _FEW_COPIES * len(order) / max(n_folds, 1):
             order = order[leaders[order] == order]
         order = order[np.argsort(strata[order], kind="stable")]
         fold_of[order] = np.arange(len(order)) % n_folds
