@@ -16,6 +16,7 @@ from sklearn_emolex.estimators._counting import CountingLearner
 from sklearn_emolex.estimators._discriminative import DiscriminativeLexiconLearner
 from sklearn_emolex.methods._counts import Counts
 from sklearn_emolex.methods._targets import Targets
+from sklearn_emolex.methods.linear._features import with_fewer_private_words
 from sklearn_emolex.methods.linear._fitting import Counted
 from sklearn_emolex.text._corpus import Corpus
 from sklearn_emolex.text._documents import require_documents
@@ -46,7 +47,7 @@ def fit_discriminative(
     ]
     parts = dask.persist(*tasks, retries=retries)
     (counts,) = _merged(list(map(dask.delayed(_counts_of), parts)), retries)
-    selection = counts.select()
+    selection = with_fewer_private_words(counts.select())
 
     described = dask.compute(*map(dask.delayed(_describe), parts), retries=retries)
     filled = [part for part, found in zip(parts, described, strict=True) if found]

@@ -11,7 +11,7 @@ from sklearn_emolex._work import silent
 from sklearn_emolex.text._analyzer import Analyzer, Batch
 from sklearn_emolex.text._documents import Documents
 from sklearn_emolex.text._settings import TextSettings
-from sklearn_emolex.text._tables import scramble
+from sklearn_emolex.text._tables import grown, scramble
 from sklearn_emolex.text._vocabulary import Selection, Vocabulary
 
 _BLOCK = 1 << 17  # rows; work on a whole large matrix would need copies of it
@@ -21,20 +21,23 @@ def stack(
     batches: Iterable[Batch], vocabulary: Vocabulary
 ) -> tuple[sparse.csr_matrix, Array]:
     """Join batches into a compact matrix of counts. Also return the documents' lengths."""
-    parts, lengths = [], [np.zeros(0, np.int32)]
+    # The arrays grow in place: many small pieces would stay in memory once freed.
+    counts, columns, n_entries = np.zeros(0, np.uint8), np.zeros(0, np.int32), 0
+    bounds, lengths = [np.zeros(1, np.int64)], [np.zeros(0, np.int32)]
     for batch in batches:
-        entries = np.ones(len(batch.columns), np.int32), batch.columns, batch.bounds
-        part = sparse.csr_matrix(
-            entries, (batch.stop - batch.start, vocabulary.size), copy=True
-        )
+        ones = np.ones(len(batch.columns), np.int32), batch.columns, batch.bounds
+        shape = batch.stop - batch.start, vocabulary.size
+        part = sparse.csr_matrix(ones, shape, copy=True)
         part.sum_duplicates()
-        part.data = part.data.astype(np.min_scalar_type(part.data.max(initial=0)))
-        parts.append(part)
+        start, n_entries = n_entries, n_entries + part.nnz
+        wide = np.promote_types(counts.dtype, np.min_scalar_type(part.data.max(initial=0)))
+        counts = grown(counts.astype(wide, copy=False), n_entries)
+        columns = grown(columns, n_entries)
+        counts[start:n_entries], columns[start:n_entries] = part.data, part.indices
+        bounds.append(part.indptr[1:].astype(np.int64) + start)
         lengths.append(batch.lengths().astype(np.int32))
-    for part in parts:
-        part.resize(part.shape[0], vocabulary.size)
-    empty = sparse.csr_matrix((0, vocabulary.size), dtype=np.uint8)
-    matrix = parts[0] if len(parts) == 1 else sparse.vstack([empty, *parts], "csr")
+    entries = counts[:n_entries], columns[:n_entries], np.concatenate(bounds)
+    matrix = sparse.csr_matrix(entries, (len(entries[2]) - 1, vocabulary.size))
     return matrix, np.concatenate(lengths)
 
 

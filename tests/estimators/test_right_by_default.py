@@ -19,6 +19,7 @@ from sklearn_emolex import (
 )
 from sklearn_emolex.methods._folds import folds, same_terms
 from sklearn_emolex.methods._reading_targets import read_targets
+from sklearn_emolex.methods.linear import _features, _fitting
 
 LONG = "I am so happy. " * 50 + "I was scared."
 
@@ -188,6 +189,42 @@ def test_private_strings_stay_out(sample, options, tmp_path):
         "ergraa|raaff|555014", (tmp_path / "shared.json").read_text("utf-8")
     )
     assert model.predict(["petrified"]) == ["fear"]
+
+
+def test_of_very_many_private_words_only_a_sample_is_fitted(sample, monkeypatch):
+    names = [f"qzx{a}{b}vik" for a in "bcdfgh" for b in "aeiou"]
+    texts = [*sample[0], *(f"{name} is petrified" for name in names)]
+    labels = [*sample[1], *["fear"] * len(names)]
+    whole = DiscriminativeLexiconLearner().fit(texts, labels)
+    monkeypatch.setattr(_features, "_MOST_PRIVATE_WORDS", 10)
+    thinned = DiscriminativeLexiconLearner().fit(texts, labels)
+    assert thinned.lexicon_.terms == whole.lexicon_.terms
+    assert_array_equal(thinned.lexicon_.counts, whole.lexicon_.counts)
+    fragments = [set(model.lexicon_.backoff.fragments) for model in (thinned, whole)]
+    assert "<qzx" in fragments[0]
+    assert fragments[0] < fragments[1]
+    assert_array_equal(thinned.predict(texts), whole.predict(texts))
+
+
+def test_a_few_copies_leave_the_other_rows_in_their_folds(sample):
+    targets, distinct = read_targets(sample[1], 120), np.arange(120)
+    copies = np.where(distinct < 4, 0, distinct)
+    pairs = zip(folds(5, targets, copies), folds(5, targets, distinct), strict=True)
+    for (_, found), (_, expected) in pairs:
+        assert_array_equal(found[found >= 4], expected[expected >= 4])
+
+
+def test_a_copy_leaves_no_fold_empty(sample):
+    copies = np.maximum(np.arange(120), 1)
+    assert all(len(test) for _, test in folds(120, read_targets(sample[1], 120), copies))
+
+
+@pytest.mark.parametrize("part_size", [4, 70])
+def test_the_fit_does_not_depend_on_the_size_of_its_parts(sample, monkeypatch, part_size):
+    whole = DiscriminativeLexiconLearner().fit(*sample).lexicon_
+    monkeypatch.setattr(_fitting, "_PART_SIZE", part_size)
+    parted = DiscriminativeLexiconLearner().fit(*sample).lexicon_
+    assert_allclose(parted.weights, whole.weights, atol=2e-3)
 
 
 def test_the_column_of_texts_is_refused_as_labels():

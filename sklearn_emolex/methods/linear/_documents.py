@@ -15,10 +15,13 @@ from sklearn_emolex.text._tables import scramble
 Terms = Array | slice
 # A shorter document is learned from whole, since its label may rest on one sentence.
 _LEAST_PASSAGES = 4
+# A part with up to this share of all terms gets columns for those alone. It then costs less
+# than the vocabulary, but its weights must be picked out at each step.
+_MOST_OWN_COLUMNS = 0.25
 
 
 class Part(NamedTuple):
-    """Some documents, with a column for only those ``terms`` that they hold."""
+    """Some documents, with a column for each of ``terms``."""
 
     terms: Terms
     shares: sparse.csr_matrix  # how much each term counts, as a lexicon would count it
@@ -34,11 +37,14 @@ def make_part(
     """
     matrix, documents, positions = source
     counts = matrix[documents]
-    kept = np.zeros(counts.shape[1], bool)
-    kept[counts.indices] = True
-    terms = np.flatnonzero(np.bincount(positions[kept & (positions >= 0)]))
-    if len(terms) < n_terms:  # or many parts would each cost as much as the vocabulary
-        positions = np.where(kept & (positions >= 0), terms.searchsorted(positions), -1)
+    held = np.zeros(counts.shape[1], bool)
+    held[counts.indices] = True
+    held &= positions >= 0
+    terms = np.flatnonzero(np.bincount(positions[held]))
+    if len(terms) > _MOST_OWN_COLUMNS * n_terms:
+        terms = np.arange(n_terms)
+    else:
+        positions = np.where(held, terms.searchsorted(positions), -1)
     shares = move_columns(counts, positions, len(terms))
     rows = _sums.Rows(*sparse_rows(shares))
     scratch = np.zeros(len(terms), np.uint8), np.zeros(len(terms), np.int32)
@@ -168,7 +174,9 @@ def hessian_product(at: Tangent, weights: Array, bias: Array) -> tuple[Terms, Ar
 
 
 def _forward(examples: Examples, weights: Array, bias: Array) -> Array:
-    found = product(examples.matrix, weights[examples.terms])
+    if not isinstance(examples.terms, slice):
+        weights = weights.take(examples.terms, axis=0)
+    found = product(examples.matrix, weights)
     found += bias
     return found
 

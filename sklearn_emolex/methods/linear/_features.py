@@ -1,6 +1,7 @@
 """What the linear model knows of terms: their fragments, and which may be listed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 from scipy import sparse
@@ -17,6 +18,9 @@ from sklearn_emolex.text._terms import NEGATION_PREFIX
 _SIZES, _SYLLABLE_SIZES = (3, 6), (1, 4)
 _LEAST_COVER = 0.1  # of a text, by its own word list; low, to err on the side of privacy
 _PRIVATE_HOLDERS = 3  # so many private words are unlikely to be forms of one name
+# In a large corpus most words are private, and their fragments would take most of the time
+# and memory. They only teach the back-off, which gains little from more of them.
+_MOST_PRIVATE_WORDS = 50_000
 
 
 @dataclass(frozen=True)
@@ -51,12 +55,40 @@ class Features:
         needs_two = phrases & bool(settings and settings.n_bigrams == "repeated")
         listed = (holders > 1) | ~needs_two
         rare = np.flatnonzero(listed & (holders < 2))
-        known = public_words(settings.language) if settings and len(rare) else {}
-        if _covers(known, counts, words):
-            listed[rare] = _are_public([bare[row] for row in rare.tolist()], counts, known)
+        listed[rare] = ~_are_private(counts, rare, words)
         words = words if backoff and settings else []
         fragments, names, sizes = _fragments(bare, words, listed, dtype)
         return cls(fragments, names, sizes, negated, plain, needs_two, listed)
+
+
+def with_fewer_private_words(counts: TermCounts) -> TermCounts:
+    """Keep only an even sample of the words that the lexicon could not list anyway."""
+    lone = counts.documents == 1
+    if lone.sum() <= _MOST_PRIVATE_WORDS:
+        return counts
+    is_word = np.array([" " not in term for term in counts.terms])
+    rows = np.flatnonzero(lone & is_word)
+    rows = rows[_are_private(counts, rows, np.flatnonzero(is_word).tolist())]
+    if len(rows) <= _MOST_PRIVATE_WORDS:
+        return counts
+    kept = np.ones(len(lone), bool)
+    kept[rows] = False
+    kept[rows[np.linspace(0, len(rows) - 1, _MOST_PRIVATE_WORDS, dtype=int)]] = True
+    return _only(counts, kept)
+
+
+def _only(counts: TermCounts, kept: Array) -> TermCounts:
+    new_rows = np.where(kept, np.cumsum(kept) - 1, -1).astype(np.int32)
+    return replace(
+        counts,
+        terms=list(compress(counts.terms, kept.tolist())),
+        positions=np.where(counts.positions >= 0, new_rows[counts.positions], -1),
+        by_emotion=counts.by_emotion[kept],
+        extra=counts.extra[kept],
+        occurrences=counts.occurrences[kept],
+        presence=counts.presence[kept],
+        documents=counts.documents[kept],
+    )
 
 
 def _covers(known: dict[str, int], counts: TermCounts, words: list[int]) -> bool:
@@ -66,10 +98,14 @@ def _covers(known: dict[str, int], counts: TermCounts, words: list[int]) -> bool
     return bool(counts.presence[common].sum() > _LEAST_COVER * counts.presence[words].sum())
 
 
-def _are_public(terms: list[str], counts: TermCounts, known: dict[str, int]) -> Array:
-    """Tell which terms give nothing away."""
+def _are_private(counts: TermCounts, rare: Array, words: list[int]) -> Array:
+    """Tell which of the ``rare`` terms could give away something of their document."""
     settings = counts.settings
-    assert settings is not None
+    if settings is None or not len(rare):
+        return np.zeros(len(rare), bool)
+    known = public_words(settings.language)
+    if not _covers(known, counts, words):
+        return np.zeros(len(rare), bool)
     concepts = {word for _, name in settings.concepts for word in name.casefold().split()}
 
     def is_public(stem: str) -> bool:
@@ -78,7 +114,8 @@ def _are_public(terms: list[str], counts: TermCounts, known: dict[str, int]) -> 
         symbol = len(word) < 2 or sum(map(str.isalnum, word)) < 2
         return word in known or word in concepts or symbol
 
-    return np.array([t in known or all(map(is_public, t.split(" "))) for t in terms], bool)
+    terms = (counts.terms[row].removeprefix(NEGATION_PREFIX) for row in rare.tolist())
+    return ~np.array([t in known or all(map(is_public, t.split(" "))) for t in terms])
 
 
 def _fragments(

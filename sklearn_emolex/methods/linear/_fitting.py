@@ -21,7 +21,7 @@ from sklearn_emolex.methods._targets import INDICATORS, LABELS, Targets
 from sklearn_emolex.methods.linear import _documents
 from sklearn_emolex.methods.linear._calibration import best_thresholds, calibrated
 from sklearn_emolex.methods.linear._choosing import choose_prior
-from sklearn_emolex.methods.linear._features import Features
+from sklearn_emolex.methods.linear._features import Features, with_fewer_private_words
 from sklearn_emolex.methods.linear._held_out import HeldOut
 from sklearn_emolex.methods.linear._partitions import Partitions
 from sklearn_emolex.methods.linear._prior import (
@@ -88,6 +88,7 @@ class Counted:
     def of(cls, corpus: Corpus, counts: TermCounts, targets: Targets) -> "Counted":
         """Divide a corpus that is in memory."""
         matrix, lengths = corpus.matrix, corpus.lengths
+        counts = with_fewer_private_words(counts)
         parts = [
             (matrix, slice(start, start + _PART_SIZE), counts.positions)
             for start in range(0, len(corpus), _PART_SIZE)

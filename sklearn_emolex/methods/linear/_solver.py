@@ -1,7 +1,6 @@
 """Logistic regression for all emotions at once, by Newton's method."""
 
 import warnings
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -110,26 +109,13 @@ def solve(
         penalty = float(np.vdot(point, point)) / 2
         return tangents, sum(tangents.collect(_documents.loss)) + penalty
 
-    def curved(tangents: Partitions, flat: Array) -> Array:
-        step = flat.reshape(point.shape)
-        by_weight = tangents.sum_by_term(
-            basis.n_terms + 1, _documents.hessian_product, *basis.change(step)
-        )
-        found = basis.pull_back(by_weight)
-        found += step
-        return found.ravel()
-
     point = basis.point(start)
     tangents, value = evaluate(point)
     for _ in range(_MAX_STEPS):
-        by_weight = tangents.sum_by_term(basis.n_terms + 1, _documents.gradient)
-        downhill = -(basis.pull_back(by_weight) + point).ravel()
-        shape = point.size, point.size
-        hessian = LinearOperator(shape, partial(curved, tangents), dtype=point.dtype)
-        step, _ = cg(hessian, downhill, rtol=_STEP_TOLERANCE, maxiter=_MAX_PRODUCTS)
+        step = _newton_step(tangents, basis, point)
         previous, origin = value, point
         for halvings in range(_MAX_HALVINGS):
-            point = origin + step.reshape(origin.shape) / 2**halvings
+            point = origin + step / 2**halvings
             tangents, value = evaluate(point)
             if value <= previous:
                 break
@@ -141,3 +127,22 @@ def solve(
         stacklevel=2,
     )
     return basis.solution(point)
+
+
+def _newton_step(tangents: Partitions, basis: Basis, point: Array) -> Array:
+    """Solve roughly for the step to the minimum of the quadratic approximation."""
+
+    def curved(flat: Array) -> Array:
+        step = flat.reshape(point.shape)
+        by_weight = tangents.sum_by_term(
+            basis.n_terms + 1, _documents.hessian_product, *basis.change(step)
+        )
+        found = basis.pull_back(by_weight)
+        found += step
+        return found.ravel()
+
+    by_weight = tangents.sum_by_term(basis.n_terms + 1, _documents.gradient)
+    downhill = -(basis.pull_back(by_weight) + point).ravel()
+    hessian = LinearOperator((point.size, point.size), curved, dtype=point.dtype)
+    step, _ = cg(hessian, downhill, rtol=_STEP_TOLERANCE, maxiter=_MAX_PRODUCTS)
+    return np.asarray(step.reshape(point.shape))
