@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon import _sums
-from sklearn_emolex.methods.linear._products import add_transposed_product, product
+from sklearn_emolex.methods.linear._products import add_transposed_product, product, squared
 from sklearn_emolex.text._corpus import move_columns, sparse_rows
 from sklearn_emolex.text._tables import scramble
 
@@ -171,6 +171,12 @@ def hessian_product(at: Tangent, weights: Array, bias: Array) -> tuple[Terms, Ar
     change = _forward(at.examples, weights, bias)
     change *= at.curvatures
     return _backward(at.examples, change)
+
+
+def hessian_diagonal(at: Tangent) -> tuple[Terms, Array]:
+    """Return the diagonal of the loss's Hessian, laid out as the gradient is."""
+    squares = at.examples._replace(matrix=squared(at.examples.matrix))
+    return _backward(squares, at.curvatures)
 
 
 def _forward(examples: Examples, weights: Array, bias: Array) -> Array:

@@ -21,6 +21,11 @@ def add_transposed_product(matrix: sparse.csr_matrix, lanes: Array, out: Array) 
     loop(*_rows(matrix, lanes), out)
 
 
+def squared(matrix: sparse.csr_matrix) -> sparse.csr_matrix:
+    """Square each entry, with no copy of the indices."""
+    return sparse.csr_matrix((matrix.data**2, matrix.indices, matrix.indptr), matrix.shape)
+
+
 def _rows(matrix: sparse.csr_matrix, lanes: Array) -> tuple[Array, Array, Array, Array]:
     return (
         np.asarray(matrix.indices, np.int32),

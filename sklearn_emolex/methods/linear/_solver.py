@@ -13,7 +13,7 @@ from sklearn_emolex.lexicon._sums import in_lanes
 from sklearn_emolex.methods.linear import _documents
 from sklearn_emolex.methods.linear._partitions import Partitions
 from sklearn_emolex.methods.linear._prior import Vectors
-from sklearn_emolex.methods.linear._products import add_transposed_product, product
+from sklearn_emolex.methods.linear._products import add_transposed_product, product, squared
 
 _BIAS_SCALE = 0.3  # larger lets the bias follow the labels' frequencies more freely
 _TOLERANCE = 1e-2  # of the loss; a tighter fit takes longer, and is no more accurate
@@ -21,6 +21,9 @@ _MAX_STEPS = 50
 # Rough Newton steps are cheap, and more of them are needed.
 _STEP_TOLERANCE, _MAX_PRODUCTS = 0.25, 15
 _MAX_HALVINGS = 12
+# How far the Hessian's diagonal preconditions a step. With none, a fit needs over twice the
+# products; with all of it, rare terms' steps are too bold, and it needs more again.
+_DIAGONAL_SHARE = 0.1
 
 
 class Solution(NamedTuple):
@@ -48,6 +51,7 @@ class Basis:
         self._n_parts = sum(fragments.shape)
         self._fragments = fragments
         self._vectors = vectors
+        self._squares = squared(fragments), vectors.values**2
         bias = np.full((1, self._n_emotions), _BIAS_SCALE, scales.dtype)
         self._scales = in_lanes(np.vstack([scales, bias]))
         self._origins = in_lanes(origins.astype(scales.dtype), len(self._scales))
@@ -72,13 +76,13 @@ class Basis:
 
     def pull_back(self, by_weight: Array) -> Array:
         """Turn derivatives by the weights and the bias into those by the unknowns."""
-        by_term, vectors = by_weight[:-1], self._vectors
-        found = np.zeros_like(self._scales)
-        found[: self.n_terms], found[-1] = by_term, by_weight[-1]
-        add_transposed_product(self._fragments, by_term, found[self.n_terms :])
-        found[self._n_parts : -1] = vectors.values.T @ by_term.take(vectors.rows, axis=0)
+        found = self._by_unknown(by_weight, self._fragments, self._vectors.values)
         found *= self._scales
         return found
+
+    def pull_back_diagonal(self, by_weight: Array) -> Array:
+        """Do the same for the Hessian's diagonal, as if no two terms shared a document."""
+        return np.asarray(self._by_unknown(by_weight, *self._squares) * self._scales**2)
 
     def solution(self, point: Array) -> Solution:
         """Return what the unknowns stand for."""
@@ -88,6 +92,16 @@ class Basis:
             (point * self._scales + self._origins)[:-1], [self._n_parts]
         )
         return Solution(parts[:, :k], matrix[:, :k], weights[:, :k], bias[:k])
+
+    def _by_unknown(
+        self, by_weight: Array, fragments: sparse.csr_matrix, vectors: Array
+    ) -> Array:
+        by_term = by_weight[:-1]
+        found = np.zeros_like(self._scales)
+        found[: self.n_terms], found[-1] = by_term, by_weight[-1]
+        add_transposed_product(fragments, by_term, found[self.n_terms :])
+        found[self._n_parts : -1] = vectors.T @ by_term.take(self._vectors.rows, axis=0)
+        return found
 
     def _add_up(self, rows: Array) -> tuple[Array, Array]:
         weights = product(self._fragments, rows[self.n_terms : self._n_parts])
@@ -104,19 +118,21 @@ def solve(
 ) -> Solution:
     """Minimise the costs times the log loss, plus half the unknowns' squares."""
 
-    def evaluate(point: Array) -> tuple[Partitions, float]:
-        tangents = examples.map(_documents.tangent, *basis.weights(point))
+    def value_at(point: Array, tangents: Partitions) -> float:
         penalty = float(np.vdot(point, point)) / 2
-        return tangents, sum(tangents.collect(_documents.loss)) + penalty
+        return float(sum(tangents.collect(_documents.loss))) + penalty
 
     point = basis.point(start)
-    tangents, value = evaluate(point)
+    tangents = examples.map(_documents.tangent, *basis.weights(point))
+    value = value_at(point, tangents)
     for _ in range(_MAX_STEPS):
         step = _newton_step(tangents, basis, point)
         previous, origin = value, point
         for halvings in range(_MAX_HALVINGS):
+            del tangents  # or two sets would be in memory at once
             point = origin + step / 2**halvings
-            tangents, value = evaluate(point)
+            tangents = examples.map(_documents.tangent, *basis.weights(point))
+            value = value_at(point, tangents)
             if value <= previous:
                 break
         if previous - value <= tol * value:
@@ -141,8 +157,15 @@ def _newton_step(tangents: Partitions, basis: Basis, point: Array) -> Array:
         found += step
         return found.ravel()
 
-    by_weight = tangents.sum_by_term(basis.n_terms + 1, _documents.gradient)
-    downhill = -(basis.pull_back(by_weight) + point).ravel()
-    hessian = LinearOperator((point.size, point.size), curved, dtype=point.dtype)
-    step, _ = cg(hessian, downhill, rtol=_STEP_TOLERANCE, maxiter=_MAX_PRODUCTS)
+    slopes = tangents.sum_by_term(basis.n_terms + 1, _documents.gradient)
+    diagonal = tangents.sum_by_term(basis.n_terms + 1, _documents.hessian_diagonal)
+    damping = 1 / (1 + _DIAGONAL_SHARE * basis.pull_back_diagonal(diagonal).ravel())
+    shape = point.size, point.size
+    step, _ = cg(
+        LinearOperator(shape, curved, dtype=point.dtype),
+        -(basis.pull_back(slopes) + point).ravel(),
+        rtol=_STEP_TOLERANCE,
+        maxiter=_MAX_PRODUCTS,
+        M=LinearOperator(shape, lambda flat: flat * damping, dtype=point.dtype),
+    )
     return np.asarray(step.reshape(point.shape))
