@@ -150,14 +150,6 @@ def test_a_prior_that_hurts_is_dropped(corpus):
     assert fit(texts, labels).lexicon_ == fit(texts, labels, prior=None).lexicon_
 
 
-def test_with_many_rows_the_prior_only_weighs_unseen_words(corpus):
-    texts, labels = corpus("goemotions_ekman")
-    helped, alone = fit(texts, labels).lexicon_, fit(texts, labels, prior=None).lexicon_
-    assert all(helped[term] == alone[term] for term in alone.terms[::100])
-    assert "crestfallen" not in alone
-    assert max(helped["crestfallen"], key=helped["crestfallen"].get) == "sadness"
-
-
 def test_last_months_lexicon_keeps_its_knowledge_but_not_for_its_own_rows(corpus):
     texts, labels = corpus("isear")
     old, new, test = slice(3000), slice(3000, 3100), slice(3100, None)

@@ -43,9 +43,6 @@ from sklearn_emolex.text._corpus import Corpus
 
 # Further folds would take time and change little. Indicators have more to tune.
 _ENOUGH_HELD_OUT, _ENOUGH_HELD_OUT_FOR_INDICATORS = 10_000, 20_000
-# With more documents, our prior slows a fit by a quarter or more for half a point or less.
-# It then only weighs the unseen words, by how the seen ones' weights follow their vectors.
-_ENOUGH_WITHOUT_PRIOR = 30_000
 _PART_SIZE = 1 << 17  # documents; smaller parts need less memory, and more adding up
 _DECIMALS = 5  # beyond the solver's precision, digits only fill files
 _SMALL = 5000  # entries for which we can afford double precision; single is twice as quick
@@ -113,9 +110,7 @@ def fit_lexicon(data: Counted, options: Options) -> Lexicon:
     )
     features = Features.of(counts, holders, backoff=options.backoff, dtype=sample.dtype)
     prior = choose_prior(options.prior, counts, sample)
-    known = Vectors.of(prior, counts, sample.dtype)
-    only_afterwards = options.prior == "auto" and distinct.sum() > _ENOUGH_WITHOUT_PRIOR
-    vectors = known.none() if only_afterwards else known
+    vectors = Vectors.of(prior, counts, sample.dtype)
 
     splits = _tuning_splits(options.cv, sample)
     tuned = targets.with_weights(relative_weights(targets.weights, distinct))
@@ -155,8 +150,7 @@ def fit_lexicon(data: Counted, options: Options) -> Lexicon:
     lexicon = _only_listed(lexicon, features, found, prior, options)
     if prior is None:
         return replace(lexicon, backoff=backoff)
-    matrix = known.regress(found.parts, holders) if only_afterwards else found.matrix
-    return _with_prior(lexicon, backoff, prior, matrix, counts.terms, options)
+    return _with_prior(lexicon, backoff, prior, found.matrix, counts.terms, options)
 
 
 def _only_listed(

@@ -5,12 +5,13 @@ import numpy as np
 from sklearn_emolex._types import Array
 from sklearn_emolex.methods._targets import INDICATORS, Targets
 from sklearn_emolex.methods.linear import _documents
-from sklearn_emolex.methods.linear._prior import RARE, Vectors
+from sklearn_emolex.methods.linear._prior import Vectors
 from sklearn_emolex.methods.linear._problem import Sample
 from sklearn_emolex.methods.linear._solver import Solution
 
 _ENOUGH_TO_JUDGE = 2000  # held-out documents; with fewer, luck could throw the prior out
 _MOST_JUDGED = 20_000  # more would take time, and change no verdict
+_RARE = 5  # documents in which a term's own counts come to matter as much as the prior
 _SHARPNESSES = np.array([0.7, 0.85, 1, 1.2, 1.5, 2], np.float32)  # a fit gets its best one
 _LARGEST_SCORE = 40  # beyond it, the exponential would overflow
 
@@ -57,7 +58,7 @@ class HeldOut:
         """
         if not len(vectors.rows) or len(self.targets) < _ENOUGH_TO_JUDGE:
             return False
-        rarity = RARE / (RARE + holders[vectors.rows, None])
+        rarity = _RARE / (_RARE + holders[vectors.rows, None])
         rare = vectors._replace(values=vectors.values * rarity.astype(vectors.values.dtype))
         without = [
             found._replace(weights=found.weights - rare.weights(found.matrix, len(holders)))

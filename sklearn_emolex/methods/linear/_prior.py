@@ -21,8 +21,6 @@ _FREEDOM = 1.3
 # faint ones would earn a huge matrix, and unseen words huge weights.
 _FAINTEST = 0.25
 _NAMESAKE_WORTH = 300  # documents; more keeps a lexicon longer, even if it is wrong
-RARE = 5  # documents in which a term's own counts come to matter as much as the prior
-_RIDGE = 10  # terms; more keeps a regression on few terms nearer to zero
 _EVEN_SHARE = 1.0  # of the matrix's freedom; less favours the cells that the counts favour
 
 
@@ -59,15 +57,6 @@ class Vectors(NamedTuple):
         weights = np.zeros((n_terms, matrix.shape[1]))
         weights[self.rows] = self.values @ matrix
         return weights
-
-    def regress(self, weights: Array, holders: Array) -> Array:
-        """Return the matrix that best gives the weights; rare terms count for less."""
-        trust = holders[self.rows] / (holders[self.rows] + RARE)
-        weighted = self.values.T * trust
-        ridge = _RIDGE * self.typical_length**2 * np.eye(len(weighted))
-        return np.linalg.solve(
-            weighted @ self.values + ridge, weighted @ weights[self.rows]
-        )
 
     def scaled(self, inside: Array, total: Array, shares: Array, size: float) -> "Vectors":
         """Set the scales. A cell is the freer, the more surely the counts support it.
