@@ -17,7 +17,7 @@ Terms = Array | slice
 _LEAST_PASSAGES = 4
 # A part with up to this share of all terms gets columns for those alone. It then costs less
 # than the vocabulary, but its weights must be picked out at each step.
-_MOST_OWN_COLUMNS = 0.25
+_MOST_OWN_COLUMNS = 0.5
 
 
 class Part(NamedTuple):
