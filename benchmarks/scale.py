@@ -10,11 +10,12 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, process_time
 
 import common
 import dask.dataframe as dd
 import joblib
+import numpy as np
 import pandas as pd
 from common import fast_pipeline, show, timed
 from distributed import Client, LocalCluster
@@ -95,33 +96,56 @@ def _fail_once(marker, part):
     return part
 
 
+def _fit_on_cluster(folder):
+    """Return the model of a folder of Parquet files, and what its fit took."""
+    model, marker = lib.KeywordSpottingClassifier(), folder / "failed"
+    local = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with LocalCluster(n_workers=2, **local) as workers, Client(workers) as client:
+        client.run(_warm_up)
+        _warm_up()
+        frame = dd.read_parquet(folder / "*.parquet")
+        meta = dd.utils.make_meta(frame)
+        frame = frame.map_partitions(partial(_fail_once, marker), meta=meta)
+        before = process_time(), sum(client.run(process_time).values())
+        seconds = timed(lib.distributed.fit, model, frame["text"], frame["label"])
+        if not marker.exists():
+            raise RuntimeError("No partition failed.")
+        return model, {
+            "cluster (s)": seconds,
+            "client's CPU (s)": process_time() - before[0],
+            "workers' CPU (s)": sum(client.run(process_time).values()) - before[1],
+            "client's peak (MB)": _megabytes("VmHWM"),
+            "workers' peak (MB)": sum(client.run(_megabytes, "VmHWM").values()),
+        }
+
+
+def _warm_up():
+    lib.KeywordSpottingClassifier().fit(*make_corpus(2000))
+
+
 def cluster(options):
     """Fit the default learner on two worker processes, with a partition that fails once."""
     test = common.read(options, ENGLISH, "test")
-    corpora = {
-        ENGLISH: common.read_sentences(options, ENGLISH),
-        "260,000 drawn": common.draw(options, ENGLISH, 260_000, 0),
-    }
-    local = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
-    rows = {}
-    with LocalCluster(n_workers=2, **local) as workers, Client(workers) as client:
-        for name, (texts, labels) in corpora.items():
-            plain, spread = lib.KeywordSpottingClassifier(), lib.KeywordSpottingClassifier()
-            with tempfile.TemporaryDirectory() as folder:
-                whole = pd.DataFrame({"text": texts, "label": labels})
-                dd.from_pandas(whole, npartitions=4).to_parquet(f"{folder}/texts")
-                frame = dd.read_parquet(f"{folder}/texts")
-                failing = partial(_fail_once, Path(folder) / "failed")
-                frame = frame.map_partitions(failing, meta=whole[:0])
-                seconds = timed(lib.distributed.fit, spread, frame["text"], frame["label"])
-            rows[name] = {
-                "fit (s)": timed(plain.fit, texts, labels),
-                "macro-F1": common.macro_f1(plain, *test),
-                "cluster (s)": seconds,
-                "cluster's macro-F1": common.macro_f1(spread, *test),
-                "workers' peak (MB)": sum(client.run(_megabytes, "VmHWM").values()),
-            }
-    show(rows, 2)
+    corpora = {ENGLISH: common.read_sentences(options, ENGLISH)}
+    for size in (260_000, 2_600_000):
+        corpora[f"{size:,} drawn"] = common.draw(options, ENGLISH, size, 0)
+    _warm_up()
+    columns = {}
+    for name, (texts, labels) in corpora.items():
+        whole = pd.DataFrame({"text": texts, "label": labels})
+        n_files = max(4, len(whole) // 250_000)
+        with tempfile.TemporaryDirectory() as folder:
+            for k, rows in enumerate(np.array_split(whole.index, n_files)):
+                whole.loc[rows].to_parquet(f"{folder}/{k}.parquet", index=True)
+            spread, costs = _apart(_fit_on_cluster, Path(folder))
+        plain = lib.KeywordSpottingClassifier()
+        columns[name] = {
+            "plain fit (s)": timed(plain.fit, texts, labels),
+            "its macro-F1": common.macro_f1(plain, *test),
+            "cluster's macro-F1": common.macro_f1(spread, *test),
+            **costs,
+        }
+    show(pd.DataFrame(columns).to_dict("index"), 2)
 
 
 def growth(_):
