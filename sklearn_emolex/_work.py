@@ -7,7 +7,7 @@ from functools import cache
 from itertools import pairwise
 from typing import Any, TypeVar
 
-from joblib import Parallel, delayed, effective_n_jobs
+from joblib import effective_n_jobs
 from threadpoolctl import ThreadpoolController
 
 from sklearn_emolex._extras import require
@@ -23,8 +23,8 @@ def in_threads(
     tasks = list(tasks)
     if len(tasks) == 1 or n_jobs in (None, 1):
         return [function(*task) for task in tasks]
-    parallel = Parallel(n_jobs, require="sharedmem")
-    return list(parallel(delayed(function)(*task) for task in tasks))
+    with ThreadPoolExecutor(effective_n_jobs(n_jobs)) as pool:
+        return list(pool.map(lambda task: function(*task), tasks))
 
 
 def overlapped(

@@ -6,7 +6,6 @@ import numpy as np
 
 from sklearn_emolex._kernels.jit import (
     Bytes,
-    IntRows,
     IntRowsOut,
     IntsOut,
     Keys,
@@ -19,11 +18,8 @@ from sklearn_emolex._kernels.jit import (
 from sklearn_emolex._kernels.layout import (
     APOSTROPHE,
     CAPITAL,
-    DIGIT,
     EMOJI,
-    END,
     FLAG,
-    LETTER,
     MARK,
     PADDING,
     SPACE,
@@ -258,36 +254,3 @@ def _emoticon_end(data: Array, classes: Array, faces: Array, start: Any, end: An
             ):
                 return after
     return end
-
-
-# The columns that ``describe`` fills in for each string.
-KIND, LONGEST_REPEAT, LONGEST_NUMBER, N_UNUSUAL, N_FACTS = range(5)
-
-
-@kernel
-def describe(
-    data: Bytes, spans: IntRows, classes: Bytes, usual: Bytes, found: IntRowsOut
-) -> None:
-    """Find each string's class, and its longest runs of one character and of digits.
-
-    The class is that of its first character, or LETTER if a later one is a letter. Also
-    count its characters that are not ``usual``, a table whose last flag serves all beyond.
-    """
-    for t in range(len(spans)):
-        i, previous, kind = wide(spans[t, 0]), -1, END
-        repeat = digits = most_repeats = most_digits = unusual = 0
-        while i < spans[t, 1]:
-            code, width = character(eight_at(data, i))
-            own = wide(classes[index(code)])
-            if own <= CAPITAL or (own == UNSPACED and previous >= 0):
-                kind = LETTER
-            elif previous < 0:
-                kind = own
-            repeat = repeat + 1 if code == previous else 1
-            digits = digits + 1 if own == DIGIT else 0
-            most_repeats, most_digits = max(most_repeats, repeat), max(most_digits, digits)
-            unusual += not usual[index(min(code, len(usual) - 1))]
-            previous = code
-            i += width
-        found[t, KIND], found[t, N_UNUSUAL] = kind, unusual
-        found[t, LONGEST_REPEAT], found[t, LONGEST_NUMBER] = most_repeats, most_digits

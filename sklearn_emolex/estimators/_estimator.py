@@ -118,11 +118,14 @@ class LexiconEstimator(ClassifierMixin, TransformerMixin, BaseEstimator):
         if isinstance(inputs, Corpus) or not len(inputs):
             return decider.predict(self._score_inputs(inputs))
 
-        def decide(spotter: Spotter, batch: Batch) -> Array:
-            return decider.winners(spotter.score(spotter.rows_of_batch(batch)))
+        labels = np.empty(len(inputs), decider.classes.dtype)
 
-        # Deciding a batch at a time spares the memory for all the scores.
-        return decider.classes.take(np.concatenate(self._map(decide, inputs)))
+        def decide(spotter: Spotter, batch: Batch) -> None:
+            winners = decider.winners(spotter.score(spotter.rows_of_batch(batch)))
+            labels[batch.start : batch.stop] = decider.classes.take(winners)
+
+        self._map(decide, inputs)  # a batch at a time spares the memory for all the scores
+        return labels
 
     def decision_function(self, X: Any) -> Array:
         """Return the scores, with ties and the fallback settled as :meth:`predict` does.

@@ -30,9 +30,12 @@ class Scorer:
     @contextmanager
     def spotter(self) -> Iterator[Spotter]:
         """Yield a spotter for this thread alone."""
-        spotter = self._spotters.take() or Spotter(self.lexicon)
+        spotter = self._take()
         yield spotter
         self._spotters.give(spotter, spotter.analyzer)
+
+    def _take(self) -> Spotter:
+        return self._spotters.take() or Spotter(self.lexicon)
 
     def prepare(self, n_jobs: int | None = None) -> None:
         """Build the indexes that the first prediction would otherwise wait for."""
@@ -52,11 +55,16 @@ class Scorer:
         self.lexicon.require_settings("read texts")
 
         def work(start: int, stop: int) -> list[_Result]:
-            with self.spotter() as spotter:
-                batches = spotter.analyzer.batches(documents, start, stop, advance)
-                return [function(spotter, batch) for batch in batches]
+            spotter = self._take()  # a context would slow one document by a twentieth
+            batches = spotter.analyzer.batches(documents, start, stop, advance)
+            results = [function(spotter, batch) for batch in batches]
+            self._spotters.give(spotter, spotter.analyzer)
+            return results
 
-        parts = in_threads(work, row_ranges(len(documents), n_jobs), n_jobs)
+        ranges = row_ranges(len(documents), n_jobs)
+        if len(ranges) == 1:
+            return work(*ranges[0])
+        parts = in_threads(work, ranges, n_jobs)
         return [result for part in parts for result in part]
 
     def scores(

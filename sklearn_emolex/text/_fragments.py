@@ -31,7 +31,7 @@ class FragmentIndex:
         self, table: StringTable, sizes: tuple[int, int], *, beginnings: bool = False
     ) -> None:
         self._table, self._sizes, self._beginnings = table, sizes, beginnings
-        self._sieve = make_sieve(table.first_bytes(), table.lengths())
+        self._sieve = make_sieve(table.first_bytes(), table.lengths(np.arange(table.size)))
 
     def find(self, words: str) -> Fragments:
         """Return the fragments of packed words, less most of those that the table lacks."""

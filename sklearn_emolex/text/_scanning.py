@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from sklearn_emolex._kernels import layout, scan
+from sklearn_emolex._kernels import layout, scan, words
 from sklearn_emolex._types import Array
 from sklearn_emolex.text._folding import APOSTROPHES, INVISIBLE
 
@@ -91,11 +91,21 @@ def unicode_classes() -> Array:
     return _classes([(kind, regex.compile(f"(?V1){p}+")) for kind, p in _PATTERNS])
 
 
-def describe(data: Array, spans: Array, usual: Array = _NO_CHARACTERS) -> Array:
-    """Return a row for each string, with the columns of the ``describe`` loop."""
-    found = np.empty((len(spans), scan.N_FACTS), np.int32)
-    scan.describe(data, spans, unicode_classes(), usual, found)
-    return found
+class Words(NamedTuple):
+    """Words as UTF-8, and what the ``describe`` loop finds in them."""
+
+    data: Array
+    spans: Array
+    facts: Array
+    n_unusual: int
+    n_odd: int
+
+
+def describe(data: Array, size: int, usual: Array = _NO_CHARACTERS) -> Words:
+    """Look at the ``size`` words of an encoded pack."""
+    spans, facts = np.empty((size, 2), np.int32), np.empty((words.N_FACTS, size), np.int32)
+    n_unusual, n_odd = words.describe(data, unicode_classes(), usual, spans, facts)
+    return Words(data, spans, facts, n_unusual, n_odd)
 
 
 @cache

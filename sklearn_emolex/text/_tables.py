@@ -119,18 +119,18 @@ class StringTable(_Table):
 
     def packed(self, start: int = 0) -> str:
         """Return the strings from number ``start`` on."""
-        stored = self.store[self.offsets[start] : self.offsets[self.size]]
-        return stored.tobytes().decode("utf-8", "surrogatepass")
+        return self._stored(start).decode("utf-8", "surrogatepass")
 
-    def encoded(self, start: int) -> tuple[Array, Array]:
-        """Return the strings from number ``start`` on as padded UTF-8, and their spans."""
-        stored = self.store[self.offsets[start] : self.offsets[self.size]]
-        data = np.frombuffer(stored.tobytes() + PADDING, np.uint8)
-        return data, split(data)
+    def encoded(self, start: int = 0) -> Array:
+        """Return the strings from number ``start`` on, as an encoded pack."""
+        return np.frombuffer(self._stored(start) + PADDING, np.uint8)
 
-    def lengths(self) -> Array:
-        """Return the number of bytes in each string."""
-        return np.diff(self.offsets[: self.size + 1]) - 1
+    def _stored(self, start: int) -> bytes:
+        return self.store[self.offsets.item(start) : self.offsets.item(self.size)].tobytes()
+
+    def lengths(self, numbers: Array) -> Array:
+        """Return the number of bytes in some strings."""
+        return np.asarray(self.offsets[1:][numbers] - self.offsets[numbers] - 1)
 
     def first_bytes(self) -> Array:
         """Return the first eight bytes of each string, as one number."""
@@ -139,7 +139,7 @@ class StringTable(_Table):
     def take(self, numbers: Array) -> str:
         """Return the strings with these numbers."""
         numbers = numbers.astype(np.int64)
-        size = (self.offsets[numbers + 1] - self.offsets[numbers]).sum()
+        size = np.add.reduce(self.lengths(numbers)) + len(numbers)
         joined = np.empty(size, np.uint8)
         string_loops.gather_strings(self.store, self.offsets, numbers, joined)
         return joined.tobytes().decode("utf-8", "surrogatepass")

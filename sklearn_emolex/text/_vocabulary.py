@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sklearn_emolex._kernels import layout, scan
+from sklearn_emolex._kernels import layout
 from sklearn_emolex._kernels import terms as term_loops
+from sklearn_emolex._kernels.words import KIND
 from sklearn_emolex._types import Array
 from sklearn_emolex.text._scanning import EMOTICONS, describe, separator_scanner
 from sklearn_emolex.text._settings import TextSettings
@@ -153,8 +154,8 @@ class Vocabulary:
         return self.words.take(layout.number_of(keys)), layout.is_negated(keys)
 
     def _kinds(self) -> Array:
-        data = encode(self.words.packed())
-        return describe(data, split(data))[:, scan.KIND]
+        kinds: Array = describe(self.words.encoded(), self.words.size).facts[KIND]
+        return kinds
 
     def _pairs(self, columns: Array) -> tuple[Array, Array, Array]:
         """Return two-word terms' words, and whether no space goes between them."""

@@ -4,11 +4,19 @@ from collections import Counter
 
 import numpy as np
 
-from sklearn_emolex._kernels import layout, roles, scan
+from sklearn_emolex._kernels import layout, roles
+from sklearn_emolex._kernels.words import (
+    DIGITS,
+    KIND,
+    MAX_WORD_BYTES,
+    ODD,
+    PRIVATE_NUMBER,
+    UNUSUAL,
+)
 from sklearn_emolex._types import Array
 from sklearn_emolex.text._folding import fold, folded_characters, unstretched
 from sklearn_emolex.text._roles import NO_TERM, role_table
-from sklearn_emolex.text._scanning import describe
+from sklearn_emolex.text._scanning import Words, describe
 from sklearn_emolex.text._settings import TextSettings, build_stemmer
 from sklearn_emolex.text._tables import (
     StringTable,
@@ -21,9 +29,7 @@ from sklearn_emolex.text._tables import (
 )
 from sklearn_emolex.text._terms import NEGATION_PREFIX
 
-MAX_WORD_BYTES = 255  # no word is longer, and folding a longer run can take very long
-# Digits in a row from which a token may identify someone. Fewer would lose years.
-_PRIVATE_NUMBER, _PRIVATE_NUMBER_IN_WORD = 5, 7
+_PRIVATE_NUMBER_IN_WORD = 7  # digits in a row; fewer would lose the names of products
 
 
 class WordCoder:
@@ -87,52 +93,56 @@ class WordCoder:
                 self._stemmed(strings(data, spans), whole | (kinds != layout.LETTER))
             )
             spans = split(data)
-        spaced = b" " in (raw := data.tobytes())
-        if spaced or b"_" in raw:  # a phrase that held such a token would be misread
+        raw = data.tobytes()
+        spaced = ord(" ") in raw
+        if spaced or ord("_") in raw:  # a phrase that held such a token would be misread
             found |= [
                 layout.BREAKS * (" " in word or word.startswith(NEGATION_PREFIX))
                 for word in strings(data, spans)
             ]
         numbers = self._words.number_spans(data, spans, add=spaced or self._unknown is None)
         if self._unknown is not None:
-            numbers[numbers < 0] = self._unknown
+            np.putmask(numbers, numbers < 0, self._unknown)
         if self._settings.plain_words:  # these skip one-letter words, and glue nothing
             found = found & layout.DROPPED | [
                 len(word) < 2 for word in strings(data, spans)
             ]
-        self.glued = self.glued or bool(np.count_nonzero(found & layout.GLUED))
-        self.skips = self.skips or bool(np.count_nonzero(found & NO_TERM == layout.DROPPED))
+        if np.count_nonzero(found):  # most words have no role
+            self.glued |= bool(np.count_nonzero(found & layout.GLUED))
+            self.skips |= bool(np.count_nonzero(found & NO_TERM == layout.DROPPED))
         stop = self.spellings.size
         self._codes = grown(self._codes, stop)
         self._codes[start:stop] = layout.token_code(numbers, found)
         self._idiom_words = grown(self._idiom_words, stop)
-        self._idiom_words[start:stop] = self._table.idiom_words[listed]
+        self._idiom_words[start:stop] = self._table.idiom_words.take(listed)
 
     def _respelled(self, start: int) -> tuple[Array, Array, Array]:
         """Return the words of the spellings from ``start`` on: bytes, spans and classes.
 
         What is no word becomes the empty one.
         """
-        data, spans = self.spellings.encoded(start)
-        about = describe(data, spans, folded_characters(self._settings.language))
-        too_long = spans[:, 1] - spans[:, 0] > MAX_WORD_BYTES
-        rows = (too_long | about[:, scan.N_UNUSUAL]).nonzero()[0]
-        if len(rows):
-            folded = self._folded(self.spellings.take(start + rows), too_long[rows])
-            data = _replace(data, spans, about, rows, folded)
-        digits = about[:, scan.LONGEST_NUMBER]
-        stretched = about[:, scan.LONGEST_REPEAT] > 2
-        rows = (stretched | (digits >= _PRIVATE_NUMBER)).nonzero()[0]
-        if len(rows) and not self._settings.plain_words:
-            better = map(self._plainer, strings(data, spans[rows]), digits[rows].tolist())
-            data = _replace(data, spans, about, rows, pack(list(better)))
-        return data, spans, about[:, scan.KIND]
+        size, usual = (
+            self.spellings.size - start,
+            folded_characters(self._settings.language),
+        )
+        words = describe(self.spellings.encoded(start), size, usual)
+        if words.n_unusual:
+            rows = words.facts[UNUSUAL].nonzero()[0]
+            words = _replace(words, rows, self._folded(start + rows))
+        if words.n_odd and not self._settings.plain_words:
+            rows = words.facts[ODD].nonzero()[0]
+            odd = strings(words.data, words.spans[rows])
+            better = map(self._plainer, odd, words.facts[DIGITS, rows].tolist())
+            words = _replace(words, rows, pack(list(better)))
+        return words.data, words.spans, words.facts[KIND]
 
-    def _folded(self, words: str, too_long: Array) -> str:
-        plain = self._settings.plain_words
-        if np.count_nonzero(too_long) and not plain:
-            pairs = zip(unpack(words), too_long.tolist(), strict=True)
-            words = pack(["" if drop else word for word, drop in pairs])
+    def _folded(self, spellings: Array) -> str:
+        words, plain = self.spellings.take(spellings), self._settings.plain_words
+        if 4 * len(words) > MAX_WORD_BYTES and not plain:  # or none can be too long
+            too_long = self.spellings.lengths(spellings) > MAX_WORD_BYTES
+            if too_long.any():
+                pairs = zip(unpack(words), too_long.tolist(), strict=True)
+                words = pack(["" if drop else word for word, drop in pairs])
         words = words.lower() if plain else fold(words, self._settings.language)
         if " " in words:  # a subword tokenizer leaves one before each word
             words = pack([" ".join(word.split()) or word[:1] for word in unpack(words)])
@@ -140,7 +150,7 @@ class WordCoder:
 
     def _plainer(self, word: str, digits: int) -> str:
         """Respell a word that is stretched, or that holds so many ``digits`` in a row."""
-        if digits >= _PRIVATE_NUMBER_IN_WORD or _PRIVATE_NUMBER <= digits == len(word):
+        if digits >= _PRIVATE_NUMBER_IN_WORD or PRIVATE_NUMBER <= digits == len(word):
             return ""
         return unstretched(word, self._settings.language)
 
@@ -159,9 +169,9 @@ class WordCoder:
         return pack(list(map(stems.get, words, words)))
 
 
-def _replace(data: Array, spans: Array, about: Array, rows: Array, words: str) -> Array:
-    """Return ``data`` with packed words added, and make some rows point to them."""
-    more = encode(words)
-    more_spans = split(more)
-    spans[rows], about[rows] = more_spans + len(data), describe(more, more_spans)
-    return np.concatenate([data, more])
+def _replace(words: Words, rows: Array, packed: str) -> Words:
+    """Put packed words in the place of some. This changes the arrays of ``words``."""
+    new = describe(encode(packed), len(rows))
+    words.spans[rows], words.facts[:, rows] = new.spans + len(words.data), new.facts
+    data = np.concatenate([words.data, new.data])
+    return Words(data, words.spans, words.facts, 0, words.n_odd + new.n_odd)
