@@ -66,7 +66,8 @@ def helper(function: _Function) -> _Function:
 
 def compiled_as(function: Callable[..., Any]) -> Callable[[Any], Any]:
     """Decorate what makes the version of ``function`` that the compiled loops call."""
-    return overload(function, jit_options={"forceinline": True, **_OPTIONS})
+    options: Any = {"forceinline": True, **_OPTIONS}
+    return overload(function, jit_options=options)
 
 
 # Its first parameter is numba's own, and callers leave it out.
