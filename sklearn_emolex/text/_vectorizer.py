@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 from sklearn_emolex._types import Array
 from sklearn_emolex.text._analyzer import Analyzer
 from sklearn_emolex.text._corpus import Corpus, move_columns, stack
-from sklearn_emolex.text._documents import require_documents
+from sklearn_emolex.text._documents import Documents, holds_tokens, require_documents
 from sklearn_emolex.text._folding import fold
 from sklearn_emolex.text._languages import language_code
 from sklearn_emolex.text._pool import Pool
@@ -90,15 +90,18 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn the terms of the texts ``X``."""
-        self._fit(X)
+        self._fit(require_documents(X))
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> sparse.csr_matrix:
         """Learn the terms of the texts ``X``, and count them in each."""
-        matrix, positions = self._fit(X)
-        return move_columns(matrix, positions, len(self.terms_)).astype(
-            np.int64, copy=False
-        )
+        documents = require_documents(X)
+        corpus, positions = self._fit(documents)
+        assert corpus.vocabulary is not None
+        if holds_tokens(documents) and " " in corpus.vocabulary.words.packed():
+            return self.transform(documents)  # the term "new york" matches two tokens too
+        matrix = move_columns(corpus.matrix, positions, len(self.terms_))
+        return matrix.astype(np.int64, copy=False)
 
     def transform(self, X: Any) -> sparse.csr_matrix:
         """Return the sparse counts of the learned terms in each of the texts ``X``."""
@@ -116,14 +119,14 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         return np.array(self.terms_, dtype=object)
 
-    def _fit(self, X: Any) -> tuple[sparse.csr_matrix, Array]:
-        corpus = Corpus.read(require_documents(X), settings := resolve(self))
+    def _fit(self, documents: Documents) -> tuple[Corpus, Array]:
+        corpus = Corpus.read(documents, settings := resolve(self))
         assert corpus.vocabulary is not None
         self.terms_, positions = corpus.select()
         self.settings_ = settings
         self.spellings_ = spellings_in_use(corpus.vocabulary.real_words(), self.terms_)
         self._pool: Pool[Analyzer] = Pool()
-        return corpus.matrix, positions
+        return corpus, positions
 
     def __dask_tokenize__(self) -> str:
         # Dask would tell dataclasses apart by their parameters alone, not by their fit.

@@ -254,3 +254,9 @@ def test_counts_equal_count_vectorizers_on_plain_real_text(corpus):
     texts = texts[[not re.search(r"(\w)\1\1|\d{5}", text) for text in texts]]
     expected = CountVectorizer(token_pattern=r"\w+").fit_transform(texts)
     assert (TermVectorizer(negation=False).fit_transform(texts) != expected).nnz == 0
+
+
+def test_a_token_with_a_space_counts_alike_in_fit_and_transform():
+    rows, vectorizer = [["new york"], ["new", "york"]], TermVectorizer()
+    assert vectorizer.fit_transform(rows).toarray().tolist() == [[0, 1, 0], [1, 1, 1]]
+    assert vectorizer.transform(rows).toarray().tolist() == [[0, 1, 0], [1, 1, 1]]
