@@ -257,6 +257,6 @@ def test_counts_equal_count_vectorizers_on_plain_real_text(corpus):
 
 
 def test_a_token_with_a_space_counts_alike_in_fit_and_transform():
-    rows, vectorizer = [["new york"], ["new", "york"]], TermVectorizer()
-    assert vectorizer.fit_transform(rows).toarray().tolist() == [[0, 1, 0], [1, 1, 1]]
-    assert vectorizer.transform(rows).toarray().tolist() == [[0, 1, 0], [1, 1, 1]]
+    rows, vectorizer = [["new york", "new york"], ["new", "york"]], TermVectorizer()
+    assert vectorizer.fit_transform(rows).toarray().tolist() == [[0, 2, 0], [1, 1, 1]]
+    assert vectorizer.transform(rows).toarray().tolist() == [[0, 2, 0], [1, 1, 1]]
