@@ -68,13 +68,14 @@ def list_terms(
     entries: IntsOut,
     lasts: IntsOut,
     starts: IntsOut,
+    bounds: LongsOut,
 ) -> int:
     """List the columns of words, and of phrases of up to ``longest`` words.
 
     ``pairs`` has the number of each token paired with the next, or is empty. ``continues``
     tells, from its second item on, which pairs start a longer phrase. ``lasts`` gets each
-    entry's last token, and ``starts`` each token's first entry. Return the new number of
-    columns.
+    entry's last token, and ``starts`` each token's first entry. The documents' ``bounds``
+    turn from tokens to entries. Return the new number of columns.
     """
     n, of_words, of_pairs = 0, scratch[0], scratch[1]
     for first in range(0, len(codes), BLOCK):
@@ -111,6 +112,8 @@ def list_terms(
                 entries[n], lasts[n] = columns[_phrase_key(phrase, roles)] - 1, last
                 n += entries[n] >= 0
     starts[len(codes)] = n
+    for d in range(len(bounds)):
+        bounds[d] = starts[bounds[d]]
     return size
 
 

@@ -49,7 +49,8 @@ class Spotter:
     def rows_of_batch(self, batch: Batch) -> Rows:
         """Return the rows of a batch that our analyzer has read."""
         self._weigh_new_words()
-        return Rows(batch.columns, NO_VALUES, batch.bounds, batch.lengths())
+        lengths = None if self.lexicon.count_repeats else batch.lengths()
+        return Rows(batch.columns, NO_VALUES, batch.bounds, lengths)
 
     def rows_of_corpus(self, corpus: Corpus) -> Rows:
         """Return the rows of counts; without a vocabulary, their columns are our terms."""
@@ -141,6 +142,8 @@ class Spotter:
         return _sums.count_once(rows, rates, self.weighted, self._repeats)[0]
 
     def _rates(self, rows: Rows, passage_length: float | None) -> Array:
+        if passage_length is None:
+            return np.ones(len(rows.bounds) - 1)
         lengths = rows.lengths
         if lengths is None or self.lexicon.length_in_terms:
             listed = np.arange(self.n_columns) < len(self.lexicon)

@@ -21,7 +21,7 @@ class Rows(NamedTuple):
     columns: Array
     values: Array
     bounds: Array
-    lengths: Array | None = None  # in tokens, if known
+    lengths: Array | None = None  # in tokens, if known and needed
 
 
 def in_lanes(weights: Array, n_rows: int = 0) -> Array:
@@ -39,7 +39,7 @@ def in_lanes(weights: Array, n_rows: int = 0) -> Array:
 def has_weight(lanes: Array) -> Array:
     """Return 1 for each row of lanes that is not all zeros."""
     packed = (lanes != 0).view(np.uint64)  # NumPy is slow over short rows
-    return np.asarray(packed.any(axis=1)).view(np.uint8)
+    return np.asarray(np.logical_or.reduce(packed, axis=1)).view(np.uint8)
 
 
 def passage_rates(lengths: Array, passage_length: float | None) -> Array:
@@ -66,7 +66,7 @@ def count_once(
 
 def length_scales(masses: Array) -> Array:
     """Return what a normalised lexicon multiplies each document's sum by."""
-    return np.asarray(1 / np.sqrt(np.maximum(masses, 1)))
+    return np.asarray(np.reciprocal(np.sqrt(np.maximum(masses, 1.0))))
 
 
 def add_up(rows: Rows, lanes: Array, bias: Array, scales: Array = NO_VALUES) -> Array:

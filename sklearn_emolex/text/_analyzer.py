@@ -107,11 +107,10 @@ class Analyzer:
             # In a script without spaces, each pair of neighbours is a term.
             roles = 0 if spaced else layout.GLUED
             pairs = vocabulary.phrases.number_neighbours(codes, roles, add=self._learns)
-        columns, starts, lasts = vocabulary.list_terms(
-            codes, pairs, add_words=self.add_words, add_pairs=self._learns
+        found = vocabulary.list_terms(
+            codes, tokens.bounds, pairs, add_words=self.add_words, add_pairs=self._learns
         )
-        bounds = starts.take(tokens.bounds).astype(np.int64)
-        batch = Batch(start, stop, columns, bounds, starts, lasts, tokens)
+        batch = Batch(start, stop, *found, tokens)
         if self._settings.longest_match and coder.glued:
             return _longest_alone(batch)
         return batch

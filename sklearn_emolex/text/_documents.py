@@ -130,7 +130,7 @@ def _is_wrapped_text(row: Any) -> bool:
 
 def _is_large(documents: Documents, start: int, stop: int, limit: int) -> bool:
     """Guess whether some documents hold over ``limit`` characters, before joining them."""
-    if isinstance(documents, ArrowTexts):
+    if type(documents) is ArrowTexts:
         return documents.n_bytes(start, stop) > limit
     step = 1 + (stop - start) // _N_MEASURED
     try:
@@ -144,7 +144,7 @@ def encode_documents(documents: Documents, start: int, stop: int, holds_nul: boo
     limit = _MAX_BYTES if stop - start == 1 else min(_MAX_BATCH_BYTES, _MAX_BYTES)
     if _is_large(documents, start, stop, limit):
         raise _too_large(start, stop)
-    if isinstance(documents, ArrowTexts) and not holds_nul:
+    if type(documents) is ArrowTexts and not holds_nul:
         return documents.encode(start, stop)
     tokenised, batch = holds_tokens(documents), documents[start:stop]
     try:

@@ -18,8 +18,13 @@ class Shifts(NamedTuple):
     lost: list[int]  # the characters that decoding it took away
 
 
+NO_SHIFTS = Shifts([], [])
+
+
 def decode_entities(text: bytes) -> tuple[bytes, Shifts]:
     """Return UTF-8 with its entities decoded."""
+    if ord("&") not in text:
+        return text, NO_SHIFTS
     shifts = Shifts([], [])
     pieces: list[bytes] = []
     start, done, size = -1, 0, 0

@@ -119,13 +119,14 @@ class StringTable(_Table):
 
     def packed(self, start: int = 0) -> str:
         """Return the strings from number ``start`` on."""
-        return self._stored(start).decode("utf-8", "surrogatepass")
+        return self.stored(start).decode("utf-8", "surrogatepass")
 
     def encoded(self, start: int = 0) -> Array:
         """Return the strings from number ``start`` on, as an encoded pack."""
-        return np.frombuffer(self._stored(start) + PADDING, np.uint8)
+        return np.frombuffer(self.stored(start) + PADDING, np.uint8)
 
-    def _stored(self, start: int) -> bytes:
+    def stored(self, start: int) -> bytes:
+        """Return the strings from number ``start`` on, as UTF-8."""
         return self.store[self.offsets.item(start) : self.offsets.item(self.size)].tobytes()
 
     def lengths(self, numbers: Array) -> Array:

@@ -8,7 +8,7 @@ from sklearn_emolex._kernels import layout, roles
 from sklearn_emolex._types import Array
 from sklearn_emolex.text import _scanning
 from sklearn_emolex.text._documents import Documents, encode_documents, token_rows
-from sklearn_emolex.text._entities import Shifts, decode_entities
+from sklearn_emolex.text._entities import NO_SHIFTS, Shifts, decode_entities
 from sklearn_emolex.text._languages import rules
 from sklearn_emolex.text._settings import TextSettings
 from sklearn_emolex.text._tables import PhraseTable, StringTable, grown, pack, unpack
@@ -58,7 +58,7 @@ class Tokenizer:
         divided = token_rows(documents, start, stop)
         for holds_nul in (False, True):
             text = encode_documents(documents, start, stop, holds_nul)
-            shifts = Shifts([], [])
+            shifts = NO_SHIFTS
             if not self._settings.plain_words:
                 text, shifts = decode_entities(text)
             data = np.frombuffer(text, np.uint8)

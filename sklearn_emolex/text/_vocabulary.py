@@ -56,9 +56,9 @@ class Vocabulary:
         self.columns = grown(self.columns, layout.count_keys(numbers))
 
     def list_terms(
-        self, codes: Array, pairs: Array, *, add_words: bool, add_pairs: bool
-    ) -> tuple[Array, Array, Array]:
-        """Return the ``columns``, ``starts`` and ``lasts`` of a batch of tokens.
+        self, codes: Array, bounds: Array, pairs: Array, *, add_words: bool, add_pairs: bool
+    ) -> tuple[Array, Array, Array, Array]:
+        """Return the ``columns``, ``bounds``, ``starts`` and ``lasts`` of a batch.
 
         ``pairs`` has the number of each token paired with the next, or is empty.
         """
@@ -67,15 +67,15 @@ class Vocabulary:
             self.keys = grown(self.keys, self.size + len(codes) + len(pairs))
         room = len(codes) + len(pairs) * (self.longest - 1) + 2
         entries, lasts = np.empty(room, np.int32), np.empty(room, np.int32)
-        starts = np.empty(len(codes) + 1, np.int32)
+        starts, bounds = np.empty(len(codes) + 1, np.int32), bounds.copy()
         scratch = np.empty(term_loops.SCRATCH_SHAPE, np.int32)
         self.size = term_loops.list_terms(
             codes, pairs, add_words, add_pairs, self.columns, self.keys, self.size,
             self.longest, self.continues, self.phrases.slots, self.phrases.keys,
-            scratch, entries, lasts, starts,
+            scratch, entries, lasts, starts, bounds,
         )  # fmt: skip
         n_entries = starts.item(-1)
-        return entries[:n_entries], starts, lasts[:n_entries]
+        return entries[:n_entries], bounds, starts, lasts[:n_entries]
 
     def absorb(
         self, other: "Vocabulary", *, add_words: bool = True, add_phrases: bool = True
@@ -243,19 +243,18 @@ class TermIndex(Vocabulary):
         starred = np.flatnonzero(data[spans[:, 1] - 1] == ord(WILDCARD)).tolist()
         if wild := [row for row in starred if wildcards and is_wildcard(terms[row])]:
             self._wildcards, self.has_wildcards = Wildcards(terms, wild), True
-            self._place_wildcards(self.words.packed(), 0)
+            self._place_wildcards(0)
 
     def catch_up(self) -> None:
         """Find the terms that only the words that were numbered of late can match."""
         if self.words.size == self._n_seen:
             return
-        new, start = self.words.packed(self._n_seen), self._n_seen
-        self._n_seen = self.words.size
-        if " " in new:
+        start, self._n_seen = self._n_seen, self.words.size
+        if ord(" ") in self.words.stored(start):
             self._place_whole(self._unplaced_phrases)
             self._unplaced_phrases = self._unplaced_phrases[:0]
         super().catch_up()
-        self._place_wildcards(new, start)
+        self._place_wildcards(start)
 
     def _place_parts(self, data: Array, negated: Array, *, unspaced: bool) -> Array:
         """Let each term match part by part, and return their numbers of parts."""
@@ -274,14 +273,16 @@ class TermIndex(Vocabulary):
         self._place(layout.word_node(self.words.number(pack(names))), False, rows)
         self._place(layout.word_node(self.words.number(pack(bare))), negated, rows)
 
-    def _place_wildcards(self, words: str, start: int) -> None:
+    def _place_wildcards(self, start: int) -> None:
         """Give the words from number ``start`` on their wildcards, if they are no terms."""
         if self._wildcards is None:
             return
-        columns = self._wildcards.columns(words)
+        columns = self._wildcards.columns(self.words.packed(start))
         nodes = layout.word_node(np.arange(start, start + len(columns)))
-        keys = layout.term_key(nodes[:, None], np.array([False, True]))
-        self.columns[keys] = np.where(self.columns[keys], self.columns[keys], columns + 1)
+        for negated in (0, 1):
+            keys = layout.term_key(nodes, negated)
+            own = self.columns[keys]
+            self.columns[keys] = np.where(own, own, columns[:, negated] + 1)
 
     def _place(self, nodes: Array, negated: Array | bool, columns: Array) -> None:
         super().catch_up()

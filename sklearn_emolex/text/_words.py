@@ -12,10 +12,11 @@ from sklearn_emolex._kernels.words import (
     ODD,
     PRIVATE_NUMBER,
     UNUSUAL,
+    store_codes,
 )
 from sklearn_emolex._types import Array
 from sklearn_emolex.text._folding import fold, folded_characters, unstretched
-from sklearn_emolex.text._roles import NO_TERM, role_table
+from sklearn_emolex.text._roles import role_table
 from sklearn_emolex.text._scanning import Words, describe
 from sklearn_emolex.text._settings import TextSettings, build_stemmer
 from sklearn_emolex.text._tables import (
@@ -46,7 +47,7 @@ class WordCoder:
         )
         self._stem = build_stemmer(settings.stemmer, settings.language)
         self._stems: dict[str, str] = {}
-        self._unknown: int | None = None
+        self._unknown = -1  # the number of all new words, once they are ignored
 
     def code(self, data: Array, spans: Array, bounds: Array) -> tuple[Array, Array]:
         """Return the number of each token's spelling, and its code."""
@@ -100,21 +101,17 @@ class WordCoder:
                 layout.BREAKS * (" " in word or word.startswith(NEGATION_PREFIX))
                 for word in strings(data, spans)
             ]
-        numbers = self._words.number_spans(data, spans, add=spaced or self._unknown is None)
-        if self._unknown is not None:
-            np.putmask(numbers, numbers < 0, self._unknown)
+        numbers = self._words.number_spans(data, spans, add=spaced or self._unknown < 0)
         if self._settings.plain_words:  # these skip one-letter words, and glue nothing
-            found = found & layout.DROPPED | [
-                len(word) < 2 for word in strings(data, spans)
-            ]
-        if np.count_nonzero(found):  # most words have no role
-            self.glued |= bool(np.count_nonzero(found & layout.GLUED))
-            self.skips |= bool(np.count_nonzero(found & NO_TERM == layout.DROPPED))
-        stop = self.spellings.size
-        self._codes = grown(self._codes, stop)
-        self._codes[start:stop] = layout.token_code(numbers, found)
-        self._idiom_words = grown(self._idiom_words, stop)
-        self._idiom_words[start:stop] = self._table.idiom_words.take(listed)
+            short = [len(word) < 2 for word in strings(data, spans)]
+            found = found & layout.DROPPED | short
+        self._codes = grown(self._codes, self.spellings.size)
+        self._idiom_words = grown(self._idiom_words, self.spellings.size)
+        glued, skips = store_codes(
+            numbers, self._unknown, found, listed, self._table.idiom_words,
+            start, self._codes, self._idiom_words,
+        )  # fmt: skip
+        self.glued, self.skips = self.glued or glued, self.skips or skips
 
     def _respelled(self, start: int) -> tuple[Array, Array, Array]:
         """Return the words of the spellings from ``start`` on: bytes, spans and classes.
