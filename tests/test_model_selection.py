@@ -16,7 +16,9 @@ from sklearn_emolex import (
     compare,
     sweep,
 )
+from sklearn_emolex.datasets import load_lexicon
 from sklearn_emolex.metrics import coverage_scorer, neg_perplexity_scorer
+from sklearn_emolex.prior import _overlap
 
 GRID = {"mixture_weight": [0.3, 0.9], "cutoff": [None, 0.4, ("joy", 9)], "top_n": [None, 8]}
 
@@ -122,6 +124,35 @@ def test_compare_keeps_every_row_and_takes_tokens(sample):
     twins = [UMMLexiconLearner(), UMMLexiconLearner()]
     table = compare(twins, tokens, y.astype(object), baselines="naive_bayes")
     assert table.index.tolist()[1:] == ["UMMLexiconLearner() (2)", "naive_bayes"]
+
+
+def test_a_label_that_y_lacks_is_a_miss_and_no_class():
+    weights = {"glad": {"joy": 1}, "livid": {"anger": 1}, "wow": {"surprise": 1}}
+    texts = [f"{word} w{k}" for k in range(2) for word in ("glad", "wow", "livid")]
+    y, folds = ["joy", "joy", "anger"] * 2, KFold(2)
+    table = compare(lib.Lexicon.from_dict(weights), texts, y, baselines=[], cv=folds)
+    assert table["score"].item() == pytest.approx((2 / 3 + 1) / 2)
+
+
+def test_compare_refuses_a_lexicon_that_saw_the_texts_beside_any_other(sample, monkeypatch):
+    known = {"GoEmotions": _overlap.fingerprints(sample[0])}
+    monkeypatch.setattr(_overlap, "_known", lambda: known)
+    stemmed = UMMLexiconLearner(vectorizer=TermVectorizer(stemmer="prefix"))
+    with pytest.raises(ValueError, match="learned from GoEmotions"):
+        compare([load_lexicon(), stemmed], *sample, baselines=[])
+
+
+def test_compare_reads_ratings_as_its_estimators_do(sample):
+    learner, y = UMMLexiconLearner(target="ratings"), pd.get_dummies(sample[1])
+    folds = KFold(3, shuffle=True, random_state=0)
+    table = compare(learner, sample[0], y, baselines=["svm"], cv=folds)
+    expected = cross_val_score(learner, sample[0], y, cv=folds).mean()
+    assert table["score"].iloc[0] == pytest.approx(expected)
+
+
+def test_compare_needs_something_to_compare(sample):
+    with pytest.raises(ValueError, match="nothing to compare"):
+        compare([], *sample, baselines=[])
 
 
 def test_compare_keeps_copies_and_groups_together(sample):

@@ -10,7 +10,7 @@ from scipy import sparse
 from scipy.stats import ttest_rel
 from sklearn import ensemble
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
-from sklearn.metrics import check_scoring, f1_score, make_scorer
+from sklearn.metrics import check_scoring, f1_score
 from sklearn.model_selection import cross_validate
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.multioutput import MultiOutputRegressor
@@ -21,8 +21,8 @@ from sklearn.svm import LinearSVC, LinearSVR
 
 from sklearn_emolex._extras import require
 from sklearn_emolex._options import check_option
-from sklearn_emolex._types import Array
 from sklearn_emolex._work import progress
+from sklearn_emolex.estimators._classifier import KeywordSpottingClassifier
 from sklearn_emolex.lexicon._lexicon import Lexicon
 from sklearn_emolex.methods._folds import can_learn, folds, same_terms
 from sklearn_emolex.methods._reading_targets import read_training_targets, splittable
@@ -57,7 +57,7 @@ def compare(
     ----------
     estimators : dict or list
         The estimators, by name or named by their ``repr``; a repeated name gets a number.
-        The first is tested against each of the others.
+        The first is tested against each of the others. A :class:`Lexicon` is used as it is.
     X, y : array-like
         Documents, and their labels, indicators or ratings.
     baselines : list of str, default=("svm", "random_forest", "naive_bayes")
@@ -70,7 +70,8 @@ def compare(
         Each document's author or source. With a number for ``cv``, no group is split,
         and nor are texts with the same terms.
     scoring : str or callable, default=None
-        By default macro-F1, or the mean reciprocal rank for ratings.
+        By default macro-F1 over the emotions of ``y``, or the mean reciprocal rank for
+        ratings. A 2-D ``y`` of 0 and 1 is ratings if an estimator has ``target="ratings"``.
     per_emotion : bool, default=False
         Whether to add each emotion's mean F1, in columns such as ``f1_joy``. Ratings have
         none.
@@ -101,27 +102,27 @@ def compare(
     if (documents := as_documents(X)) is not None:
         X = list(documents)
         preparation = _join if holds_tokens(X) else list
-    targets = read_training_targets(y, len(X) if documents is not None else np.shape(X)[0])
+    entries = _entries(estimators)
+    rated = any(getattr(each, "target", None) == RATINGS for _, each in entries)
+    size = len(X) if documents is not None else np.shape(X)[0]
+    targets = read_training_targets(y, size, kind=RATINGS if rated else "auto")
     y = splittable(y, targets)
-    if isinstance(estimators, Mapping):
-        entries = list(estimators.items())
-    else:
-        listed = [estimators] if hasattr(estimators, "fit") else estimators
-        entries = [(" ".join(repr(each).split()), each) for each in listed]
     for name in [baselines] if isinstance(baselines, str) else baselines:
         check_option(name, "A baseline", BASELINES)
         if targets.kind != RATINGS or name != "naive_bayes":
             entries.append((name, _baseline(name, targets.kind, preparation)))
+    if not entries:
+        raise ValueError("There is nothing to compare: no estimator, and no baseline.")
     named: dict[str, Any] = {}
     for name, estimator in entries:
         names = chain([name], (f"{name} ({k})" for k in count(2)))
         named[next(free for free in names if free not in named)] = estimator
     if scoring is None:
-        macro_f1 = make_scorer(f1_score, average="macro", zero_division=0, pos_label=None)
+        macro_f1 = partial(_macro_f1, targets.emotions)
         scoring = mrr_scorer if targets.kind == RATINGS else macro_f1
     if documents is not None:
         copies = same_terms(documents, *named.values())
-        _check_unseen(named, copies)
+        _check_unseen(named, documents)
     else:
         copies = Corpus(sparse.csr_matrix(X)).fingerprints()
     splits = folds(cv, targets, copies, groups)
@@ -161,18 +162,44 @@ def compare(
     return pandas.DataFrame.from_dict(rows, orient="index")
 
 
-def _check_unseen(estimators: dict[str, Any], fingerprints: Array) -> None:
+def _entries(estimators: Any) -> list[tuple[str, Any]]:
+    """Return each estimator after its name. A lexicon becomes a classifier."""
+    if hasattr(estimators, "fit") or isinstance(estimators, Lexicon):
+        estimators = [estimators]
+    if isinstance(estimators, Mapping):
+        entries = list(estimators.items())
+    else:
+        entries = [(" ".join(repr(each).split()), each) for each in estimators]
+    return [
+        (name, KeywordSpottingClassifier(each) if isinstance(each, Lexicon) else each)
+        for name, each in entries
+    ]
+
+
+def _check_unseen(estimators: dict[str, Any], documents: Documents) -> None:
     """Refuse a ready lexicon that was learned from these texts. A prior sees to itself."""
     for name, estimator in estimators.items():
         for key, value in estimator.get_params().items():
-            is_ready = isinstance(value, Lexicon) and not key.endswith("prior")
-            if is_ready and (
-                corpus := shared_corpus(corpora_named(value.notes), fingerprints)
-            ):
+            if not isinstance(value, Lexicon) or key.endswith("prior"):
+                continue
+            sources = corpora_named(value.notes)
+            # Their texts are known as the default settings read them, not the estimators'.
+            if sources and (corpus := shared_corpus(sources, same_terms(documents))):
                 raise ValueError(
                     f"The lexicon of {name!r} was learned from {corpus}, which holds some "
                     "of these texts, so its score would be too high. Use other texts."
                 )
+
+
+def _macro_f1(emotions: tuple[Any, ...], estimator: Any, X: Any, y: Any) -> float:
+    """Return a fold's macro-F1. A label beyond ``emotions`` is a miss, but no class.
+
+    A ready lexicon predicts such labels, and each would add a 0 to the mean.
+    """
+    predicted, labels = estimator.predict(X), None
+    if np.ndim(y) == 1:
+        labels = [label for label in np.union1d(y, predicted) if label in emotions]
+    return float(f1_score(y, predicted, labels=labels, average="macro", zero_division=0))
 
 
 def _scores(
