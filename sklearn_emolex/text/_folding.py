@@ -58,11 +58,11 @@ def folded_characters(language: str | None) -> Array:
     characters = list(map(chr, range(1, _ALPHABETS)))
     folded = fold("\0".join(characters), language).split("\0")
     patterns = "".join(pattern for pattern, _ in rules(language).get("respell", ()))
-    in_context = {*patterns, "ς", " "}  # what becomes of these depends on their neighbours
-    flags = [
-        old == new and old not in in_context and not unicodedata.combining(old)
-        for old, new in zip(characters, folded, strict=True)
-    ]
+    # What becomes of these depends on their neighbours.
+    in_context = {*patterns, "ς", *filter(unicodedata.combining, characters)}
+    in_context.update(filter(str.isspace, characters))
+    pairs = zip(characters, folded, strict=True)
+    flags = [old == new and old not in in_context for old, new in pairs]
     return np.array([False, *flags, False], np.uint8)
 
 

@@ -174,7 +174,8 @@ class Vocabulary:
 
     def _name(self, columns: Array) -> Selection:
         """Name columns, and sort them by name."""
-        phrase, negated = (test(self.keys[columns]) for test in _KEY_TESTS)
+        keys = self.keys[columns]
+        phrase, negated = layout.is_phrase(keys), layout.is_negated(keys)
         groups, packs = [], []
         for mask in (
             ~phrase & ~negated,
@@ -205,9 +206,6 @@ class Vocabulary:
         positions = np.empty(len(columns), np.int32)
         positions[np.concatenate(groups)] = ranks[numbers]
         return Selection(unpack(table.take(order)), positions)
-
-
-_KEY_TESTS = layout.is_phrase, layout.is_negated
 
 
 class TermIndex(Vocabulary):

@@ -1,5 +1,6 @@
 """The work done once per distinct word: folding, stemming, and finding its role."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -30,6 +31,7 @@ from sklearn_emolex.text._tables import (
 )
 from sklearn_emolex.text._terms import NEGATION_PREFIX
 
+_SPACE = re.compile(r"\s")
 _PRIVATE_NUMBER_IN_WORD = 7  # digits in a row; fewer would lose the names of products
 
 
@@ -118,11 +120,8 @@ class WordCoder:
 
         What is no word becomes the empty one.
         """
-        size, usual = (
-            self.spellings.size - start,
-            folded_characters(self._settings.language),
-        )
-        words = describe(self.spellings.encoded(start), size, usual)
+        usual = folded_characters(self._settings.language)
+        words = describe(self.spellings.encoded(start), self.spellings.size - start, usual)
         if words.n_unusual:
             rows = words.facts[UNUSUAL].nonzero()[0]
             words = _replace(words, rows, self._folded(start + rows))
@@ -141,7 +140,7 @@ class WordCoder:
                 pairs = zip(unpack(words), too_long.tolist(), strict=True)
                 words = pack(["" if drop else word for word, drop in pairs])
         words = words.lower() if plain else fold(words, self._settings.language)
-        if " " in words:  # a subword tokenizer leaves one before each word
+        if _SPACE.search(words):  # as a subword tokenizer leaves, or a split line's end
             words = pack([" ".join(word.split()) or word[:1] for word in unpack(words)])
         return words
 

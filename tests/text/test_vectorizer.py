@@ -260,3 +260,10 @@ def test_a_token_with_a_space_counts_alike_in_fit_and_transform():
     rows, vectorizer = [["new york", "new york"], ["new", "york"]], TermVectorizer()
     assert vectorizer.fit_transform(rows).toarray().tolist() == [[0, 2, 0], [1, 1, 1]]
     assert vectorizer.transform(rows).toarray().tolist() == [[0, 2, 0], [1, 1, 1]]
+
+
+@pytest.mark.parametrize(
+    "token", ["happy\n", "Happy\r\n", "\thappy", "happy\xa0", " happy"]
+)
+def test_tokens_lose_any_white_space_around_them(token):
+    assert TermVectorizer().fit([["so", token]]).terms_ == ["happy", "so"]
