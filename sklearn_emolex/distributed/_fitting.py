@@ -17,7 +17,7 @@ from sklearn_emolex.estimators._discriminative import DiscriminativeLexiconLearn
 from sklearn_emolex.methods._counts import Counts
 from sklearn_emolex.methods._targets import Targets
 from sklearn_emolex.methods.linear._features import with_fewer_private_words
-from sklearn_emolex.methods.linear._fitting import Counted
+from sklearn_emolex.methods.linear._sample import Sample
 from sklearn_emolex.text._corpus import Corpus
 from sklearn_emolex.text._documents import require_documents
 from sklearn_emolex.text._vocabulary import TermIndex
@@ -40,8 +40,12 @@ def fit_discriminative(
     learner: DiscriminativeLexiconLearner, partitions: list[Any], retries: int
 ) -> None:
     """Read each partition once, and solve with its rows left where they are."""
-    dask, blank = require("dask", "dask"), _quiet(learner)
     learner.check_parameters()
+    learner.fit_sample(_sample(_quiet(learner), partitions, retries))
+
+
+def _sample(blank: Any, partitions: list[Any], retries: int) -> Sample:
+    dask = require("dask", "dask")
     tasks = [
         dask.delayed(_read)(blank, k, *columns) for k, columns in enumerate(partitions)
     ]
@@ -53,14 +57,13 @@ def fit_discriminative(
     filled = [part for part, found in zip(parts, described, strict=True) if found]
     targets, copies, lengths = zip(*filter(None, described), strict=True)
     corpora = DaskPartitions(filled, list(map(len, targets)), retries)
-    counted = Counted(
-        matrices=corpora.map(_with_positions, selection.terms),
+    return Sample.of_parts(
+        sources=corpora.map(_with_positions, selection.terms),
         counts=selection,
         targets=Targets.joined(targets),
         copies=np.concatenate(copies),
         lengths=np.concatenate(lengths),
     )
-    learner.fit_counted(counted)
 
 
 def check_not_flattened(texts: Any) -> None:

@@ -1,5 +1,6 @@
 """The discriminative learner."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, Self
@@ -14,7 +15,8 @@ from sklearn_emolex.estimators._model import LexiconModel
 from sklearn_emolex.lexicon._lexicon import Lexicon
 from sklearn_emolex.methods._priors import check_prior, settings_with
 from sklearn_emolex.methods._training_data import TrainingData
-from sklearn_emolex.methods.linear._fitting import Counted, Options, fit_lexicon
+from sklearn_emolex.methods.linear._fitting import Options, fit_lexicon
+from sklearn_emolex.methods.linear._sample import Sample
 from sklearn_emolex.text._settings import TextSettings
 from sklearn_emolex.text._vectorizer import resolve
 
@@ -101,22 +103,27 @@ class DiscriminativeLexiconLearner(LexiconLearner):
 
         :meta private:
         """
-        settings = self.text_settings()
-        corpus = data.corpus(settings)
-        return self._learn_counted(
-            Counted.of(corpus, data.counts(settings).select(), data.targets)
-        )
+        return self._learn_sample(self._sample(data))
 
-    def fit_counted(self, data: Counted) -> Self:
+    def fit_sample(self, sample: Sample) -> Self:
         """Fit to documents that were counted elsewhere.
 
         :meta private:
         """
         self._forget()
-        self._model = self._learn_counted(data)
+        self._model = self._learn_sample(sample)
         return self
 
-    def _learn_counted(self, data: Counted) -> LexiconModel:
+    def _fit_read(self, read: Callable[[], TrainingData]) -> None:
+        # The raw counts are freed before the solver needs its memory.
+        self._model = self._learn_sample(self._sample(read()))
+
+    def _sample(self, data: TrainingData) -> Sample:
+        settings = self.text_settings()
+        corpus = data.corpus(settings)
+        return Sample.of_corpus(corpus, data.counts(settings).select(), data.targets)
+
+    def _learn_sample(self, sample: Sample) -> LexiconModel:
         options = Options(
             prior=self.prior,
             C=self.C,
@@ -129,4 +136,4 @@ class DiscriminativeLexiconLearner(LexiconLearner):
             verbose=self.verbose,
         )
         with one_blas_thread():
-            return self._model_of(fit_lexicon(data, options))
+            return self._model_of(fit_lexicon(sample, options))

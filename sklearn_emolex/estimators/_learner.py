@@ -1,6 +1,6 @@
 """The base of all learners."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -48,7 +48,7 @@ class LexiconLearner(LexiconEstimator):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn from documents ``X`` and their emotions ``y``."""
-        self.fit_data(self.training_data(X, y, sample_weight))
+        self._fit_read(lambda: self.training_data(X, y, sample_weight))
         self._lexicon_model().scorer.prepare(self.n_jobs)
         return self
 
@@ -73,18 +73,8 @@ class LexiconLearner(LexiconEstimator):
         """
         self.check_parameters()
         self._forget()
-        parts: list[Targets] = []
-
-        def texts() -> Iterator[Documents]:
-            for X, y in chunks:
-                if len(documents := require_documents(X)):
-                    parts.append(self._targets(y, len(documents), None))
-                    yield documents
-
-        corpus = Corpus.read_chunks(texts(), self.text_settings())
-        if not parts:
-            raise ValueError("The chunks hold no documents.")
-        return self.fit_data(TrainingData(corpus, Targets.joined(parts), self.verbose))
+        self._fit_read(lambda: self._read_chunks(chunks))
+        return self
 
     def training_data(self, X: Any, y: Any, sample_weight: Any = None) -> TrainingData:
         """Start a fit: drop the last one, and check the parameters and the data.
@@ -123,6 +113,24 @@ class LexiconLearner(LexiconEstimator):
         """Raise an error for a bad parameter. A subclass with parameters extends this."""
         super().check_parameters()
         check_selection(self.top_n, self.cutoff)
+
+    def _fit_read(self, read: Callable[[], TrainingData]) -> None:
+        """Fit to what ``read`` returns. No caller holds that, so a learner can free it."""
+        self.fit_data(read())
+
+    def _read_chunks(self, chunks: Iterable[tuple[Any, Any]]) -> TrainingData:
+        parts: list[Targets] = []
+
+        def texts() -> Iterator[Documents]:
+            for X, y in chunks:
+                if len(documents := require_documents(X)):
+                    parts.append(self._targets(y, len(documents), None))
+                    yield documents
+
+        corpus = Corpus.read_chunks(texts(), self.text_settings())
+        if not parts:
+            raise ValueError("The chunks hold no documents.")
+        return TrainingData(corpus, Targets.joined(parts), self.verbose)
 
     def _targets(
         self, y: Any, size: int, sample_weight: Any, classes: Any = None

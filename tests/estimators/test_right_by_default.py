@@ -19,7 +19,7 @@ from sklearn_emolex import (
 )
 from sklearn_emolex.methods._folds import folds, same_terms
 from sklearn_emolex.methods._reading_targets import read_targets
-from sklearn_emolex.methods.linear import _features, _fitting
+from sklearn_emolex.methods.linear import _features, _sample
 
 LONG = "I am so happy. " * 50 + "I was scared."
 
@@ -222,7 +222,7 @@ def test_a_copy_leaves_no_fold_empty(sample):
 @pytest.mark.parametrize("part_size", [4, 70])
 def test_the_fit_does_not_depend_on_the_size_of_its_parts(sample, monkeypatch, part_size):
     whole = DiscriminativeLexiconLearner().fit(*sample).lexicon_
-    monkeypatch.setattr(_fitting, "_PART_SIZE", part_size)
+    monkeypatch.setattr(_sample, "_PART_SIZE", part_size)
     parted = DiscriminativeLexiconLearner().fit(*sample).lexicon_
     assert_allclose(parted.weights, whole.weights, atol=2e-3)
 

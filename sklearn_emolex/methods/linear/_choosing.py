@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from sklearn_emolex.lexicon._lexicon import Lexicon
-from sklearn_emolex.methods._counts import TermCounts
 from sklearn_emolex.methods._familiarity import are_familiar, rare_words
 from sklearn_emolex.methods._priors import (
     Prior,
@@ -15,13 +14,13 @@ from sklearn_emolex.methods._priors import (
     vectors_prior,
 )
 from sklearn_emolex.methods.linear import _documents
-from sklearn_emolex.methods.linear._problem import Sample
+from sklearn_emolex.methods.linear._sample import Sample
 from sklearn_emolex.prior._overlap import can_recognise, corpora_named, shared_corpus
 
 
-def choose_prior(parameter: Any, counts: TermCounts, sample: Sample) -> Prior | None:
+def choose_prior(parameter: Any, sample: Sample) -> Prior | None:
     """Return the prior that the learner's parameter stands for."""
-    settings = counts.settings
+    settings = sample.counts.settings
     if parameter is None or (settings is None and isinstance(parameter, str)):
         return None
     if settings is None:
@@ -29,7 +28,7 @@ def choose_prior(parameter: Any, counts: TermCounts, sample: Sample) -> Prior | 
     if isinstance(parameter, str):
         return shipped_prior(settings, sample.copies)
     if not isinstance(parameter, Lexicon):
-        return vectors_prior(parameter, settings, counts)
+        return vectors_prior(parameter, settings, sample.counts)
 
     corpora = corpora_named(parameter.notes)
     if corpora and not can_recognise(settings):
@@ -39,7 +38,7 @@ def choose_prior(parameter: Any, counts: TermCounts, sample: Sample) -> Prior | 
         )
     elif corpus := shared_corpus(corpora, sample.copies):
         reason = f"was learned from {corpus}, which holds some of these texts"
-    elif _looks_familiar(parameter, counts, sample):
+    elif _looks_familiar(parameter, sample):
         reason = "seems to have been learned from many of these texts"
     else:
         return lexicon_prior(parameter, settings, sample.targets.emotions)
@@ -50,8 +49,9 @@ def choose_prior(parameter: Any, counts: TermCounts, sample: Sample) -> Prior | 
     return shipped_prior(settings, sample.copies)
 
 
-def _looks_familiar(lexicon: Lexicon, counts: TermCounts, sample: Sample) -> bool:
+def _looks_familiar(lexicon: Lexicon, sample: Sample) -> bool:
     """Tell whether a lexicon's document counts betray that it saw many of the documents."""
+    counts = sample.counts
     if lexicon.document_counts is None or counts.settings is None:
         return False
     kinds = rare_words(lexicon, counts.terms, counts.spellings, counts.settings.language)

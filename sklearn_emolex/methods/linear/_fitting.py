@@ -13,17 +13,13 @@ from sklearn_emolex.lexicon._decision import Decision
 from sklearn_emolex.lexicon._editing import take, with_weights
 from sklearn_emolex.lexicon._lexicon import Lexicon
 from sklearn_emolex.lexicon._ranking import Cutoff
-from sklearn_emolex.lexicon._sums import passage_rates
-from sklearn_emolex.methods._counts import TermCounts
 from sklearn_emolex.methods._folds import Split, can_learn, folds
 from sklearn_emolex.methods._priors import Prior
-from sklearn_emolex.methods._targets import INDICATORS, LABELS, Targets
-from sklearn_emolex.methods.linear import _documents
+from sklearn_emolex.methods._targets import INDICATORS, LABELS
 from sklearn_emolex.methods.linear._calibration import best_thresholds, calibrated
 from sklearn_emolex.methods.linear._choosing import choose_prior
-from sklearn_emolex.methods.linear._features import Features, with_fewer_private_words
+from sklearn_emolex.methods.linear._features import Features
 from sklearn_emolex.methods.linear._held_out import HeldOut
-from sklearn_emolex.methods.linear._partitions import Partitions
 from sklearn_emolex.methods.linear._prior import (
     Vectors,
     joined_backoff,
@@ -31,24 +27,14 @@ from sklearn_emolex.methods.linear._prior import (
     unseen_terms,
     with_terms,
 )
-from sklearn_emolex.methods.linear._problem import (
-    Problem,
-    Sample,
-    first_copies,
-    relative_weights,
-)
+from sklearn_emolex.methods.linear._problem import Problem
+from sklearn_emolex.methods.linear._sample import Sample, relative_weights
 from sklearn_emolex.methods.linear._selection import fit_selected
 from sklearn_emolex.methods.linear._solver import Solution
-from sklearn_emolex.text._corpus import Corpus
 
 # Further folds would take time and change little. Indicators have more to tune.
 _ENOUGH_HELD_OUT, _ENOUGH_HELD_OUT_FOR_INDICATORS = 10_000, 20_000
-_PART_SIZE = 1 << 17  # documents; smaller parts need less memory, and more adding up
 _DECIMALS = 5  # beyond the solver's precision, digits only fill files
-_SMALL = 5000  # entries for which we can afford double precision; single is twice as quick
-# A passage is as long as this quantile of the training documents, within limits. Longer
-# passages leave more documents whole, and shorter ones keep long texts nearer to short.
-_PASSAGE_QUANTILE, _PASSAGE_LIMITS = 0.75, (16, 48)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,49 +57,16 @@ class Options:
         return self.top_n is not None or self.cutoff is not None
 
 
-@dataclass(frozen=True)
-class Counted:
-    """Training documents that have been counted, wherever they lie."""
-
-    matrices: Partitions  # as ``make_part`` takes them
-    counts: TermCounts
-    targets: Targets
-    copies: Array  # each document's fingerprint
-    lengths: Array
-
-    @classmethod
-    def of(cls, corpus: Corpus, counts: TermCounts, targets: Targets) -> "Counted":
-        """Divide a corpus that is in memory."""
-        matrix, lengths = corpus.matrix, corpus.lengths
-        counts = with_fewer_private_words(counts)
-        parts = [
-            (matrix, slice(start, start + _PART_SIZE), counts.positions)
-            for start in range(0, len(corpus), _PART_SIZE)
-        ]
-        sizes = [len(range(len(corpus))[rows]) for _, rows, _ in parts]
-        if lengths is None:
-            lengths = matrix @ np.ones(matrix.shape[1])
-        return cls(
-            Partitions(parts, sizes), counts, targets, corpus.fingerprints(), lengths
-        )
-
-
-def fit_lexicon(data: Counted, options: Options) -> Lexicon:
+def fit_lexicon(sample: Sample, options: Options) -> Lexicon:
     """Fit the weights, and tune the decision rule on held-out documents."""
-    counts, targets = data.counts, data.targets
-    distinct = first_copies(data.copies, targets.weights)
-    typical = np.quantile(data.lengths[distinct], _PASSAGE_QUANTILE)
-    passage_length = float(np.clip(typical, *_PASSAGE_LIMITS).round())
-    sample = _sample(data, passage_rates(data.lengths, passage_length))
-    holders = sample.parts.sum_by_term(
-        len(counts.terms), _documents.count_documents, each=[distinct]
-    )
+    counts, targets = sample.counts, sample.targets
+    holders = sample.holders(sample.distinct)
     features = Features.of(counts, holders, backoff=options.backoff, dtype=sample.dtype)
-    prior = choose_prior(options.prior, counts, sample)
+    prior = choose_prior(options.prior, sample)
     vectors = Vectors.of(prior, counts, sample.dtype)
 
     splits = _tuning_splits(options.cv, sample)
-    tuned = targets.with_weights(relative_weights(targets.weights, distinct))
+    tuned = targets.with_weights(relative_weights(targets.weights, sample.distinct))
     held_out = HeldOut(sample, tuned, [test for _, test in splits])
     with progress(options.verbose, len(splits) + 1, "Fitting", "fits") as advance:
 
@@ -141,7 +94,7 @@ def fit_lexicon(data: Counted, options: Options) -> Lexicon:
         decision=decision,
         count_repeats=False,
         normalize=True,
-        passage_length=passage_length,
+        passage_length=sample.passage_length,
         length_in_terms=counts.settings is None,
         count_power=0.5,
         **counts.lexicon_fields(),
@@ -186,15 +139,6 @@ def _with_prior(
     elif options.backoff:
         backoff = joined_backoff(backoff, prior, matrix)
     return with_terms(lexicon, prior, terms, _rounded(weights), backoff)
-
-
-def _sample(data: Counted, rates: Array) -> Sample:
-    counts = data.counts
-    dtype = (
-        np.float32 if counts.settings and counts.documents.sum() > _SMALL else np.float64
-    )
-    parts = data.matrices.map(_documents.make_part, len(counts.terms), dtype, each=[rates])
-    return Sample(parts, data.targets, data.copies, 1 / rates, dtype)
 
 
 def _tuning_splits(cv: Any, sample: Sample) -> list[Split]:
@@ -247,9 +191,8 @@ def _tuned_decision(
 ) -> tuple[Decision, Array]:
     """Return the calibrated rule, and what to take off each emotion's bias."""
     scores, tested = held_out.scores(trials), held_out.targets
-    decision = replace(
-        sample.targets.summary().decision(), fallback=None
-    )  # the bias decides
+    # With no match, the bias decides.
+    decision = replace(sample.targets.summary().decision(), fallback=None)
     thresholds = np.zeros(len(tested.emotions))
     if decision.multilabel or (options.balanced and tested.kind == LABELS):
         thresholds = best_thresholds(scores, tested)

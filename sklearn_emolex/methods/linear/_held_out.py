@@ -6,7 +6,7 @@ from sklearn_emolex._types import Array
 from sklearn_emolex.methods._targets import INDICATORS, Targets
 from sklearn_emolex.methods.linear import _documents
 from sklearn_emolex.methods.linear._prior import Vectors
-from sklearn_emolex.methods.linear._problem import Sample
+from sklearn_emolex.methods.linear._sample import Sample
 from sklearn_emolex.methods.linear._solver import Solution
 
 _ENOUGH_TO_JUDGE = 2000  # held-out documents; with fewer, luck could throw the prior out

@@ -3,17 +3,15 @@
 The constants were chosen by cross-validation on the benchmarks' training files.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy import sparse
 
 from sklearn_emolex._types import Array
-from sklearn_emolex.methods._targets import RATINGS, Targets
+from sklearn_emolex.methods._targets import RATINGS
 from sklearn_emolex.methods.linear import _documents
 from sklearn_emolex.methods.linear._features import Features
-from sklearn_emolex.methods.linear._partitions import Partitions
 from sklearn_emolex.methods.linear._prior import Vectors
+from sklearn_emolex.methods.linear._sample import Sample, first_copies, relative_weights
 from sklearn_emolex.methods.linear._solver import Basis, Solution, solve
 
 _SMOOTHING = 0.7  # of the naive Bayes ratios; more trusts a rare term's counts less
@@ -30,30 +28,6 @@ _LEAN_SMOOTHING = 5  # documents; more discounts what rare words say about negat
 _OVERLOOKED = 0.75  # the slope from which negated words are taken to act as plain ones
 # A document counts as its passages to this power: they tell more than one, and overlap.
 _PASSAGE_POWER = 0.75
-
-
-@dataclass(frozen=True)
-class Sample:
-    """The training documents: their parts, and here a few numbers for each."""
-
-    parts: Partitions
-    targets: Targets
-    copies: Array  # equal for documents with the same words
-    passages: Array  # how many passages each makes up, at least 1
-    dtype: type
-
-
-def first_copies(copies: Array, weights: Array) -> Array:
-    """Mark one of each set of copies among the documents that have a weight."""
-    rows = np.flatnonzero(weights)
-    first = np.zeros(len(copies), bool)
-    first[rows[np.unique(copies[rows], return_index=True)[1]]] = True
-    return first
-
-
-def relative_weights(weights: Array, distinct: Array) -> Array:
-    """Scale weights to a mean of 1 per distinct document: copies are no new evidence."""
-    return np.asarray(weights * (distinct.sum() / (weights.sum() or 1)))
 
 
 class Problem:
@@ -85,10 +59,7 @@ class Problem:
         sums = self._parts.sum_by_term(
             self.n_terms, _documents.sum_over_documents, each=[amounts]
         )
-        holders = self._parts.sum_by_term(
-            self.n_terms, _documents.count_documents, each=[distinct]
-        )
-        sums[features.needs_two & (holders < 2)] = 0
+        sums[features.needs_two & (sample.holders(distinct) < 2)] = 0
         inside, total = sums[:, :-1], sums[:, -1]
 
         self.negated_share = _negated_share(features, inside, total)
