@@ -147,7 +147,10 @@ def test_a_hundred_rows_go_much_further(corpus, name, language):
 
 def test_a_prior_that_hurts_is_dropped(corpus):
     texts, labels = corpus("carer")  # its labels follow a list of keywords
-    assert fit(texts, labels).lexicon_ == fit(texts, labels, prior=None).lexicon_
+    dropped, alone = fit(texts, labels), fit(texts, labels, prior=None)
+    assert dropped.lexicon_.terms == alone.lexicon_.terms
+    # The two solvers start from different weights, and stop within their tolerance.
+    assert (dropped.predict(texts) == alone.predict(texts)).mean() > 0.995
 
 
 def test_last_months_lexicon_keeps_its_knowledge_but_not_for_its_own_rows(corpus):

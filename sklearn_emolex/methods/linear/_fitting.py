@@ -1,13 +1,12 @@
 """From documents to the discriminative lexicon: folds, the final fit, and the packing."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from sklearn_emolex._types import Array
-from sklearn_emolex._work import in_threads, progress, silent
+from sklearn_emolex._work import in_threads, progress
 from sklearn_emolex.lexicon._backoff import Backoff
 from sklearn_emolex.lexicon._decision import Decision
 from sklearn_emolex.lexicon._editing import take, with_weights
@@ -70,17 +69,20 @@ def fit_lexicon(sample: Sample, options: Options) -> Lexicon:
     held_out = HeldOut(sample, tuned, [test for _, test in splits])
     with progress(options.verbose, len(splits) + 1, "Fitting", "fits") as advance:
 
-        def fit_folds(vectors: Vectors, advance: Callable[[int], object]) -> list[Solution]:
-            def fit(rows: Array) -> Solution:
-                found, _ = _fit_rows(sample, features, vectors, rows, options, None)
-                advance(1)
-                return found
+        def fit_fold(rows: Array) -> Solution:
+            found, _ = _fit_rows(sample, features, vectors, rows, options, None)
+            advance(1)
+            return found
 
-            return in_threads(fit, [(train,) for train, _ in splits], options.n_jobs)
+        def refit_alone(rows: Array, trial: Solution) -> Solution:
+            start = trial._replace(matrix=trial.matrix[:0])
+            return _fit_rows(sample, features, vectors.none(), rows, options, start)[0]
 
-        trials = fit_folds(vectors, advance)
+        trains = [train for train, _ in splits]
+        trials = in_threads(fit_fold, zip(trains), options.n_jobs)
         if not options.selects and held_out.doubts(vectors, trials, holders):
-            alone = fit_folds(vectors.none(), silent)
+            pairs = zip(trains, trials, strict=True)
+            alone = in_threads(refit_alone, pairs, options.n_jobs)
             if held_out.loss(alone) < held_out.loss(trials):
                 prior, vectors, trials = None, vectors.none(), alone
         rows, start = np.arange(len(targets)), _start_from(trials, options)
