@@ -29,9 +29,8 @@ class DiscriminativeLexiconLearner(LexiconLearner):
     weight is its own part plus parts that it shares with other words through character
     n-grams; those also weigh unseen words. A score is a bias, plus the weights of the
     distinct terms over the root of their number; a long text is scored as its average
-    passage. With ``top_n`` or ``cutoff``, only
-    positive weights are kept, and they are refitted. Read more in the
-    :doc:`user guide </guide/learners>`.
+    passage. With ``top_n`` or ``cutoff``, only positive weights are kept, and they are
+    refitted. Read more in the :doc:`user guide </guide/learners>`.
 
     It also takes the parameters of :class:`LexiconLearner`, with ``cv=3``.
 

@@ -117,8 +117,10 @@ class Corpus:
         sums = np.zeros(len(self), np.uint64)
         for start, matrix in self.blocks():
             if hashes is None:
-                cells = scramble(matrix.indices) ^ matrix.data.astype(float).view(np.uint64)
-            codes = scramble(cells) if hashes is None else hashes[matrix.indices]
+                bits = matrix.data.astype(float).view(np.uint64)
+                codes = scramble(scramble(matrix.indices) ^ bits)
+            else:
+                codes = hashes[matrix.indices]
             filled = np.flatnonzero(np.diff(matrix.indptr))
             sums[start + filled] = np.add.reduceat(codes, matrix.indptr[filled])
         return sums

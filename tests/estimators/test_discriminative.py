@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -45,6 +47,17 @@ def test_the_solver_equals_logistic_regression_on_the_expanded_features():
         reference.fit(expanded, truth[:, k], sample_weight=costs[:, k])
         scores = documents @ found.weights[:, k] + found.bias[k]
         assert_allclose(scores, reference.decision_function(expanded), atol=1e-4)
+
+
+def test_the_preconditioner_saves_products(sample, monkeypatch):
+    def n_products():
+        with patch.object(Basis, "change", autospec=True, side_effect=Basis.change) as spy:
+            DiscriminativeLexiconLearner(C=30).fit(*sample)
+        return spy.call_count
+
+    preconditioned = n_products()
+    monkeypatch.setattr("sklearn_emolex.methods.linear._solver._DIAGONAL_SHARE", 0)
+    assert preconditioned < 0.9 * n_products()
 
 
 def test_a_score_is_the_bias_plus_normalised_distinct_weights(sample):

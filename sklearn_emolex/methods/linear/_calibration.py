@@ -39,9 +39,8 @@ def _label_thresholds(scores: Array, truth: Array, weights: Array) -> Array:
         macro_f1(labels, (scores + power * logs).argmax(axis=1), weights)
         for power in powers
     ]
-    gains = scipy.ndimage.gaussian_filter1d(
-        f1, _LABEL_SMOOTHING
-    ) - _LABEL_PULL * powers**2 / (weights.sum() + 1)
+    smooth = scipy.ndimage.gaussian_filter1d(f1, _LABEL_SMOOTHING)
+    gains = smooth - _LABEL_PULL * powers**2 / (weights.sum() + 1)
     return np.asarray(-powers[gains.argmax()] * logs)
 
 
@@ -62,21 +61,14 @@ def _multilabel_thresholds(scores: Array, truth: Array, weights: Array) -> Array
     f1 = 2 * above(truth * weights[:, None]) / np.maximum(positives + predicted, 1e-12)
     f1 = scipy.ndimage.gaussian_filter1d(f1, _INDICATOR_SMOOTHING, axis=1)
     common = _GRID[(f1.mean(axis=0) - _GRID**2 / (positives.sum() + 1)).argmax()]
-    return np.asarray(
-        _GRID[
-            (f1 - _INDICATOR_PULL * (_GRID - common) ** 2 / (positives + 1)).argmax(axis=1)
-        ]
-    )
+    gains = f1 - _INDICATOR_PULL * (_GRID - common) ** 2 / (positives + 1)
+    return np.asarray(_GRID[gains.argmax(axis=1)])
 
 
 def calibrated(decision: Decision, scores: Array, targets: Targets) -> Decision:
     """Return the rule with the temperature that suits these held-out scores."""
     rows = slice(None, None, 1 + len(scores) // _MAX_ROWS)
-    data = (
-        scores[rows],
-        targets.dense[rows],
-        targets.weights[rows],
-    )
+    data = scores[rows], targets.dense[rows], targets.weights[rows]
     if not decision.multilabel:
         return replace(decision, temperature=_temperature(*data))
     temperature, offsets = _temperature_and_offsets(*data)

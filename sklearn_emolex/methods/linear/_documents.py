@@ -49,9 +49,8 @@ def make_part(
     rows = _sums.Rows(*sparse_rows(shares))
     scratch = np.zeros(len(terms), np.uint8), np.zeros(len(terms), np.int32)
     shares.data = _sums.count_once(rows, rates, *scratch)[0].values.astype(dtype)
-    passages = np.where(rates * _LEAST_PASSAGES <= 1, np.round(1 / rates), 1).astype(
-        np.int32
-    )
+    is_long = rates * _LEAST_PASSAGES <= 1
+    passages = np.where(is_long, np.round(1 / rates), 1).astype(np.int32)
     return Part(terms if len(terms) < n_terms else slice(None), shares, passages)
 
 
@@ -89,9 +88,8 @@ def _dealt(shares: sparse.csr_matrix, passages: Array) -> sparse.csr_matrix:
     copies = np.maximum(np.round(shares.data * n), 1).astype(np.int32)
     # Where a term starts is as if random, and the same in any partition.
     places = np.arange(shares.nnz) - shares.indptr[:-1].repeat(sizes)
-    starts = (
-        scramble(places + sizes.repeat(sizes).astype(np.int64) ** 2) % n.astype(np.uint64)
-    ).astype(np.int64)
+    hashes = scramble(places + sizes.repeat(sizes).astype(np.int64) ** 2)
+    starts = (hashes % n.astype(np.uint64)).astype(np.int64)
     entry = np.arange(shares.nnz).repeat(copies)
     turn = np.arange(len(entry)) - (copies.cumsum() - copies)[entry]
     rows = first_row[entry] + (starts[entry] + turn) % n[entry]

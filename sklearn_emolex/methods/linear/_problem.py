@@ -73,9 +73,8 @@ class Problem:
         self.vectors = vectors.scaled(inside, total, weights @ truth / size, size)
 
         if isinstance(C, str):  # fewer documents must each pull harder
-            C = (_C_FOR_RATINGS if targets.kind == RATINGS else _C) * (
-                size / 10_000
-            ) ** -0.25
+            usual = _C_FOR_RATINGS if targets.kind == RATINGS else _C
+            C = usual * (size / 10_000) ** -0.25
         costs = np.ones_like(truth)
         if balanced and targets.kind != RATINGS:
             priors = (np.clip(weights @ truth, 0.5, size - 0.5) / size).astype(dtype)
