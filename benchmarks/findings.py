@@ -81,7 +81,9 @@ def judge(shares, truth, emotions, rarest):
         found["last group"] = hits[shares["group"] == len(truth) - 1].mean()
         table = analysis.share_differences(shares)
         gaps = true(table, "group") - true(table, "other")
-        found["differences"] = covers(table, gaps).mean()
+        hits = covers(table, gaps)
+        found["differences"] = hits.mean()
+        found["rarest: differences"] = hits[table["emotion"] == rarest].mean()
     return found
 
 
@@ -99,7 +101,7 @@ def coverage(options):
         texts, labels = read(options, name, "train")
         texts, labels = np.array(texts, object), labels.to_numpy(object)
         emotions = pd.Series(labels).value_counts().index
-        random = np.random.default_rng(0)
+        random = np.random.default_rng(options.seed)
         groupings = {d: assign(labels, sizes, random) for d, sizes in DESIGNS.items()}
         lengths = np.array(list(map(len, texts)))
         groupings["by length"] = np.searchsorted(np.quantile(lengths, [0.5, 0.9]), lengths)
@@ -181,7 +183,8 @@ def speed(options):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
-    parser.add_argument("--draws", type=int, default=200)
+    parser.add_argument("--draws", type=int, default=500)
+    parser.add_argument("--seed", type=int, default=0, help="of the draws")
     parser.add_argument("--corpora", nargs="+", default=CORPORA)
     parser.add_argument("--column", action="store_true", help="time a pandas column")
     run(__doc__, [coverage, speed], parser)
