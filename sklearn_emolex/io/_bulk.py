@@ -38,7 +38,7 @@ class BulkWriter:
         if self._values.get(place) is not column.values:
             self._values[place] = column.values
             self._formatted[place] = _to_series(column.values).cast(str)
-        return self._formatted[place].gather(column.places)
+        return self._formatted[place][column.places]  # far quicker than gather
 
 
 def _to_series(cells: Any) -> Any:
