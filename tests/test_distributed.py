@@ -83,7 +83,9 @@ def test_a_real_cluster_retries_a_partition(frame, sample, tmp_path):
         return part
 
     flaky = frame.map_partitions(partial(fail_once, tmp_path / "failed"), meta=frame._meta)
-    options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path}
+    # Any free port: with None the scheduler still takes 8787, which may be in use.
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    options["local_directory"] = tmp_path
     with (
         LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
         Client(cluster),

@@ -11,9 +11,9 @@ from sklearn_emolex.text._tables import StringTable, pack
 
 
 def find_fragments(
-    words: str, sizes: tuple[int, int], table: StringTable, *, add: bool
+    words: str, sizes: tuple[int, int], table: StringTable
 ) -> tuple[Array, Array]:
-    """Return the numbers of packed words' fragments, and each word's bounds."""
+    """Add packed words' fragments to a table. Return their numbers, and words' bounds."""
     return add_fragments(_marked(words), sizes, table)[:2]
 
 

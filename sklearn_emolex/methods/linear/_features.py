@@ -125,9 +125,7 @@ def _fragments(
     hangul = sum("가" <= bare[row][:1] <= "힣" for row in words)
     sizes = _SYLLABLE_SIZES if 2 * hangul > len(words) else _SIZES
     table = StringTable()
-    numbers, bounds = find_fragments(
-        pack([bare[row] for row in words]), sizes, table, add=True
-    )
+    numbers, bounds = find_fragments(pack([bare[row] for row in words]), sizes, table)
     lengths = np.zeros(len(bare) + 1, np.int64)
     lengths[np.array(words, np.intp) + 1] = np.diff(bounds)
     shares: Array = fragment_scales(bounds).astype(dtype).repeat(np.diff(bounds))
