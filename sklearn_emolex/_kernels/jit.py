@@ -22,9 +22,7 @@ _OPTIONS: dict[str, Any] = {
     # The loops allocate nothing, and counting references would slow a scan by a quarter.
     # numba documents this option with register_jitable.
     "_nrt": False,
-    # They need neither of these steps, which would slow compiling by a tenth.
-    "no_cfunc_wrapper": True,
-    "no_rewrites": True,
+    "no_cfunc_wrapper": True,  # no C code calls them, and compiling is a tenth quicker
 }
 _SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean}
 
