@@ -58,6 +58,7 @@ def scan_fragments(
     They come from short to long, and may be only its ``beginnings``. ``totals`` gets each
     word's number of fragments, passed or not. ``starts`` is scratch space.
     """
+    assert spans.shape[1] == 2
     i = n = 0
     for word in range(len(totals)):
         n_characters = total = 0
@@ -69,7 +70,7 @@ def scan_fragments(
         i += 1
         for size in range(shortest, min(longest, n_characters) + 1):
             for k in range(1 if beginnings else n_characters - size + 1):
-                start, end = wide(starts[k]), wide(starts[index(k + size)])
+                start, end = wide(starts[index(k)]), wide(starts[index(k + size)])
                 eight = eight_at(data, start) & FIRST_BYTES[index(min(end - start, 8))]
                 bit = _bit(eight, uint64(end - start), sieve)
                 spans[index(n), 0], spans[index(n), 1] = start, end

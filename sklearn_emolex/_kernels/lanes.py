@@ -37,11 +37,13 @@ def load(rows: Array, row: Any, column: Any) -> Any:
 
 @compiled_as(load)
 def _compiled_load(rows: Any, row: Any, column: Any) -> Any:
+    item_bytes = index(rows.dtype.bitwidth // 8)
+
     def read(rows: Any, row: Any, column: Any) -> Any:
         # Reading the last number gives the type, and lets a bounds check see the access.
         last = rows[index(row), index(column + LANES - 1)]
-        offset = index(row) * index(rows.strides[0]) + index(column * rows.itemsize)
-        return _load(rows.ctypes.data + offset, last)
+        offset = index(row) * index(rows.shape[1]) + index(column)
+        return _load(rows.ctypes.data + offset * item_bytes, last)
 
     return read
 

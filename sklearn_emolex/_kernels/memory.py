@@ -50,8 +50,11 @@ def prefetch(array: Array, row: Any) -> None:
 
 @compiled_as(prefetch)
 def _compiled_prefetch(array: Any, row: Any) -> Any:
+    item_bytes, has_rows = array.dtype.bitwidth // 8, array.ndim > 1
+
     def ask(array: Any, row: Any) -> Any:
-        _prefetch_address(array.ctypes.data + index(row) * index(array.strides[0]))
+        row_bytes = item_bytes * (array.shape[-1] if has_rows else 1)
+        _prefetch_address(array.ctypes.data + index(row) * index(row_bytes))
 
     return ask
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from numpy import uint64
 
-from sklearn_emolex._kernels.hashing import NO_KEY, has_room, mix
+from sklearn_emolex._kernels.hashing import NO_KEY, PAIR_KEY_WIDTH, has_room, mix
 from sklearn_emolex._kernels.jit import (
     IntsOut,
     Keys,
@@ -75,6 +75,7 @@ def number_neighbours(
     Start at ``done``, and pair only tokens that have the roles ``needed``. Return how many
     are done, and the table's new size.
     """
+    assert keys.shape[1] == PAIR_KEY_WIDTH
     mask, wanted, found = uint64(len(slots) - 1), scratch[0], scratch[1]
     numbers[len(codes) - 1] = -1
     for first in range(done, len(codes) - 1, BLOCK):

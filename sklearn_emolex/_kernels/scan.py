@@ -88,6 +88,7 @@ def scan(
     or a user's name leaves an empty token. With no ``faces`` (emoticons), the text is not
     running text, and ``classes`` alone divides it. ``stops`` is scratch space.
     """
+    assert spans.shape[1] == 2
     start = n = documents = 0
     for first in range(0, len(data) - PADDING, len(stops)):
         # Settling most tokens by table, with no branch, halves the time of a prediction.

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy import uint64
 
-from sklearn_emolex._kernels.hashing import has_room, mix, rough_hash
+from sklearn_emolex._kernels.hashing import STRING_KEY_WIDTH, has_room, mix, rough_hash
 from sklearn_emolex._kernels.jit import (
     Bytes,
     BytesOut,
@@ -61,6 +61,7 @@ def number_strings(
     Return how many are done, the table's new size, and for how many more strings and
     bytes it needs room.
     """
+    assert (spans.shape[1], shortcuts.shape[1], keys.shape[1]) == (2, 2, STRING_KEY_WIDTH)
     mask, places, homes = uint64(len(slots) - 1), scratch[3], scratch[4]
     for first in range(done, len(spans), BLOCK):
         block, found = spans[first : first + BLOCK], numbers[first:]

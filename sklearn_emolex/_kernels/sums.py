@@ -74,6 +74,7 @@ def add_rows_once(
 
     That takes a twentieth off a prediction.
     """
+    assert weights.shape[1] == LANES
     for d in range(len(bounds) - 1):
         start, end, rate, mass = bounds[d], bounds[d + 1], rates[d], 0.0
         for p in range(start, end):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -57,7 +58,7 @@ class Scorer:
         def work(start: int, stop: int) -> list[_Result]:
             spotter = self._take()  # a context would slow one document by a twentieth
             batches = spotter.analyzer.batches(documents, start, stop, advance)
-            results = [function(spotter, batch) for batch in batches]
+            results = list(map(partial(function, spotter), batches))  # holds no batch
             self._spotters.give(spotter, spotter.analyzer)
             return results
 

@@ -81,10 +81,12 @@ class Analyzer:
             except BatchTooLargeError:  # the size was a guess from the last batch
                 size //= 2
                 continue
+            n_bytes = len(tokens.data)
             yield self._find_terms(start, start + size, tokens)
+            del tokens  # so that the next batch can have its memory
             advance(size)
             start += size
-            size = min(4 * size, 1 + size * _BATCH_BYTES // len(tokens.data))
+            size = min(4 * size, 1 + size * _BATCH_BYTES // n_bytes)
 
     def learned_vocabulary(self) -> Vocabulary:
         """Return the vocabulary, with the words behind its stems."""

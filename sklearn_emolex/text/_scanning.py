@@ -75,7 +75,8 @@ class Scanner(NamedTuple):
         bounds = np.zeros(n_documents + 1, np.int64)
         if scan.scan(data, *self, stops, spans, bounds) > n_documents:
             return spans[:0], bounds[:0]
-        return spans[: bounds[n_documents]], bounds
+        spans.resize((bounds[n_documents], 2), refcheck=False)  # frees what is not used
+        return spans, bounds
 
 
 def _classes(patterns: list[tuple[int, re.Pattern[str] | regex.Pattern[str]]]) -> Array:
