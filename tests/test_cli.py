@@ -558,3 +558,13 @@ def test_the_language_picks_the_ready_lexicon():
     Path("a.csv").write_text("text\nTengo mucho miedo\n")
     assert "ready 'es' lexicon" in run("score a.csv --language es -o b.csv").stderr
     assert pd.read_csv("b.csv")["predicted"][0] == "fear"
+
+
+def test_a_blank_text_gets_no_probabilities(tmp_path):
+    (tmp_path / "a.csv").write_text("id,text\n1,so happy\n2, \n")
+    arguments = ["score", str(tmp_path / "a.csv"), "-o", str(tmp_path / "b.csv")]
+    assert CliRunner().invoke(emolex, arguments).exit_code == 0
+    chances = pd.read_csv(tmp_path / "b.csv", dtype=str, keep_default_na=False)
+    chances = chances.filter(like="probability_")
+    assert chances.iloc[0].astype(float).sum() == pytest.approx(1, abs=1e-3)
+    assert set(chances.iloc[1]) == {""}

@@ -77,7 +77,7 @@ learning_options = bundled(
     click.option("--top-n", type=click.IntRange(1), help="The most terms per emotion."),
     click.option(
         "--prior", default="auto", metavar="auto|none|FILE",
-        help="What the default learner starts from: the language's ready lexicon, nothing, "
+        help="What the default learner starts from: the language's shipped prior, nothing, "
         "or a lexicon or word list of yours.",
     ),
     click.option("--prior-format", help="The format of that file; by default its suffix."),

@@ -83,9 +83,9 @@ class _Annotator:
         self.n_rows += len(texts)
         self.n_unmatched += len(unmatched)
         columns = [self._labels(found, blank)] if self.has_labels else []
-        columns += [*found.scores.round(self.decimals).T, _rounded(found.coverage, 3)]
+        columns += [*found.scores.round(self.decimals).T, _rounded(found.coverage, 3, [])]
         if self.has_probabilities:
-            columns += [_rounded(column, 4) for column in found.probabilities.T]
+            columns += [_rounded(each, 4, blank) for each in found.probabilities.T]
         return columns
 
     def _labels(self, found: Bunch, blank: list[int]) -> Picks:
@@ -102,14 +102,17 @@ class _Annotator:
         return Picks(np.array([*labels, ""], object), places)
 
 
-def _rounded(shares: Array, decimals: int) -> Picks:
+def _rounded(shares: Array, decimals: int, missing: list[int]) -> Picks:
     """Round numbers from 0 to 1. Formatting each anew would take longer than finding it."""
-    return Picks(_fractions(decimals), np.rint(shares * 10**decimals).astype(np.uint32))
+    values, places = _fractions(decimals), np.rint(shares * 10**decimals).astype(np.uint32)
+    places[missing] = len(values) - 1
+    return Picks(values, places)
 
 
 @cache
 def _fractions(decimals: int) -> Array:
-    return np.asarray(np.arange(10**decimals + 1) / 10**decimals)
+    """Return the numbers from 0 to 1 that have so many decimals, and then NaN."""
+    return np.append(np.arange(10**decimals + 1) / 10**decimals, np.nan)
 
 
 def _like(corpus: Corpus, output: Path) -> Writing:

@@ -44,7 +44,7 @@ class BulkWriter:
 def _to_series(cells: Any) -> Any:
     polars = require("polars", "cli")
     if isinstance(cells, np.ndarray) and cells.dtype != object:
-        return polars.Series(cells)
+        return polars.Series(cells, nan_to_null=True)
     # polars would write an empty string in quotes.
     cells = list(cells) if all(cells) else [cell or None for cell in cells]
     return polars.Series(cells, dtype=polars.String)
