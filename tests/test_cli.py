@@ -105,9 +105,10 @@ def test_score_keeps_every_row_and_column(source, target):
     labels = [model.predict([text])[0] if text else "" for text in texts]
     assert found["predicted"].fillna("").tolist() == labels
     assert_allclose(found.filter(like="score_"), model.transform(texts), atol=1e-4)
-    assert_allclose(
-        found.filter(like="probability_"), model.predict_proba(texts), atol=1e-4
-    )
+    expected = model.predict_proba(texts)
+    expected[[not text for text in texts]] = float("nan")  # no answer, no emotion
+    chances = found.filter(like="probability_").apply(pd.to_numeric)
+    assert_allclose(chances, expected, atol=1e-4)
     assert_allclose(found["coverage"], model.coverage(texts), atol=1e-3)
 
 
@@ -558,13 +559,3 @@ def test_the_language_picks_the_ready_lexicon():
     Path("a.csv").write_text("text\nTengo mucho miedo\n")
     assert "ready 'es' lexicon" in run("score a.csv --language es -o b.csv").stderr
     assert pd.read_csv("b.csv")["predicted"][0] == "fear"
-
-
-def test_a_blank_text_gets_no_probabilities(tmp_path):
-    (tmp_path / "a.csv").write_text("id,text\n1,so happy\n2, \n")
-    arguments = ["score", str(tmp_path / "a.csv"), "-o", str(tmp_path / "b.csv")]
-    assert CliRunner().invoke(emolex, arguments).exit_code == 0
-    chances = pd.read_csv(tmp_path / "b.csv", dtype=str, keep_default_na=False)
-    chances = chances.filter(like="probability_")
-    assert chances.iloc[0].astype(float).sum() == pytest.approx(1, abs=1e-3)
-    assert set(chances.iloc[1]) == {""}
