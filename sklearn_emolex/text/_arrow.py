@@ -49,18 +49,16 @@ class ArrowTexts(Sequence[str]):
         yield from self._column.to_pylist()
 
     def n_bytes(self, start: int, stop: int) -> int:
-        """Return the size of some texts."""
-        compute = import_module("pyarrow.compute")
-        return int(compute.sum(compute.binary_length(self._column[start:stop])).as_py())
+        """Return the size of some texts, with Arrow's offsets."""
+        return int(self._column[start:stop].nbytes)
 
     def encode(self, start: int, stop: int) -> bytes:
         """Return some texts as a pack in padded UTF-8."""
         arrow, compute = import_module("pyarrow"), import_module("pyarrow.compute")
-        nothing, nul = (arrow.scalar(text, arrow.large_string()) for text in ("", "\0"))
-        ended = compute.binary_join_element_wise(self._part(start, stop), nothing, nul)
-        _, offsets, data = ended.buffers()
-        size = np.frombuffer(offsets, np.int64)[len(ended)]
-        return b"".join([memoryview(data)[:size], PADDING])
+        part = self._part(start, stop)
+        in_one_list = arrow.LargeListArray.from_arrays([0, len(part)], part)
+        joined = compute.binary_join(in_one_list, arrow.scalar("\0", part.type))
+        return b"".join([joined[0].as_buffer(), b"\0", PADDING])
 
     def _part(self, start: int, stop: int) -> Any:
         part = self._column.slice(start, stop - start).cast("large_string")

@@ -64,7 +64,7 @@ class Vocabulary:
         """
         self.catch_up()
         if add_words:
-            self.keys = grown(self.keys, self.size + len(codes) + len(pairs))
+            self.keys = grown(self.keys, self.size + len(codes) + add_pairs * len(pairs))
         room = len(codes) + len(pairs) * (self.longest - 1) + 2
         entries, lasts = np.empty(room, np.int32), np.empty(room, np.int32)
         starts, bounds = np.empty(len(codes) + 1, np.int32), bounds.copy()
