@@ -202,7 +202,7 @@ def _check(model: Any, texts: Any, y: Any, cv: Any) -> _Checked:
     emotions = list(labels.targets.emotions)
     predicted = {emotion: np.zeros(len(labels.rows), bool) for emotion in emotions}
     for fitted, places in held_out.batches(labels.rows):
-        classes, table = predicted_table(fitted, texts.take(labels.rows[places]))
+        classes, table = predicted_table(fitted, texts.take(labels.rows[places], fitted))
         classes = _matched(classes, emotions, labels.targets.kind)
         for name, column in zip(classes, table.T, strict=True):
             if column.any():

@@ -69,7 +69,7 @@ class HeldOut:
         if len(self.models) > 1 or lexicon is None or texts.documents is None:
             return False
         rows = labels.rows[:: 1 + len(labels.rows) // _ENOUGH_TO_RECOGNISE]
-        return has_learned_from(lexicon, pick(texts.documents, rows))
+        return has_learned_from(lexicon, list(pick(texts.documents, rows)))
 
     def parts(self, rows: Array) -> Iterator[tuple[Any, Array]]:
         """Yield each model with the places in ``rows`` of the texts that are its own."""

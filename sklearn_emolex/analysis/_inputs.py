@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from sklearn.frozen import FrozenEstimator
 
 from sklearn_emolex._extras import require
 from sklearn_emolex._options import check_option
 from sklearn_emolex._types import Array
+from sklearn_emolex.estimators._estimator import LexiconEstimator
 from sklearn_emolex.io._cells import usual_spellings
 from sklearn_emolex.methods._reading_targets import read_targets, splittable
 from sklearn_emolex.methods._targets import RATINGS, Targets
@@ -43,19 +45,22 @@ class Texts:
         """Leave out more rows."""
         return replace(self, filled=self.filled & mask)
 
-    def take(self, rows: Array) -> Any:
-        """Return some rows, in the form that the model reads."""
+    def take(self, rows: Array, model: Any = None) -> Any:
+        """Return some rows, in a form that ``model``, or else any model, reads."""
         if self.documents is not None and self.X is self.documents:
-            return pick(self.X, rows)
+            inner = model.estimator if isinstance(model, FrozenEstimator) else model
+            picked = pick(self.X, rows)
+            return picked if isinstance(inner, LexiconEstimator) else list(picked)
         if hasattr(self.X, "iloc"):
             return self.X.iloc[rows]
         return self.X.take(rows) if hasattr(self.X, "column_names") else self.X[rows]
 
 
-def pick(documents: Documents, rows: Array) -> list[Any]:
-    """Return some documents as a list, which any estimator reads."""
+def pick(documents: Documents, rows: Array) -> Documents:
+    """Return some documents. Arrow's stay in Arrow, which only our estimators read."""
     if isinstance(documents, ArrowTexts):
-        return list(documents[rows])
+        picked: Documents = documents[rows]
+        return picked
     return [documents[row] for row in rows.tolist()]
 
 

@@ -379,7 +379,7 @@ def _mean_predictions(
     filled = np.flatnonzero(texts.filled)
     for fitted, places in HeldOut.of_fitted(model, texts).batches(filled):
         rows = filled[places]
-        emotions, table = predicted_table(fitted, texts.take(rows))
+        emotions, table = predicted_table(fitted, texts.take(rows, fitted))
         total += group_sums(table, codes[rows], len(sizes))
     return emotions, total / sizes[:, None]
 
@@ -396,7 +396,7 @@ def _gather_evidence(
     filled = np.flatnonzero(texts.filled)
     for model, places in held_out.batches(filled):
         rows = filled[places]
-        classes, table = evidence(model, texts.take(rows))
+        classes, table = evidence(model, texts.take(rows, model))
         # The top value shows how sure the model is, which gives away texts that it knows.
         classes, table = [*classes, None], np.column_stack([table, table.max(axis=1)])
         totals = group_sums(table, codes[rows], n_groups)

@@ -14,7 +14,7 @@ from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon._data import LexiconData
 from sklearn_emolex.methods._targets import LABELS, Targets
 from sklearn_emolex.text._corpus import Corpus
-from sklearn_emolex.text._documents import Documents, to_list
+from sklearn_emolex.text._documents import Documents, in_chunks, to_list
 from sklearn_emolex.text._settings import TextSettings
 from sklearn_emolex.text._tables import scramble
 from sklearn_emolex.text._vectorizer import TermVectorizer, resolve
@@ -42,12 +42,8 @@ def same_terms(documents: Documents, *estimators: Any) -> Array:
 
 
 def _fingerprints(documents: Documents, settings: TextSettings) -> Array:
-    parts = [np.zeros(0, np.uint64)]
-    for start in range(0, len(documents), _CHUNK):
-        parts.append(
-            Corpus.read(documents[start : start + _CHUNK], settings).fingerprints()
-        )
-    return np.concatenate(parts)
+    corpora = (Corpus.read(chunk, settings) for chunk in in_chunks(documents, _CHUNK))
+    return np.concatenate([np.zeros(0, np.uint64), *map(Corpus.fingerprints, corpora)])
 
 
 def _settings_in(estimator: Any) -> Iterator[TextSettings]:

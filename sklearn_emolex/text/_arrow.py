@@ -42,11 +42,19 @@ class ArrowTexts(Sequence[str]):
         if isinstance(rows, slice):
             return self._column[rows].to_pylist()
         if np.ndim(rows):
-            return ArrowTexts(self._column.cast("large_string").take(rows))
+            # Arrow would copy the whole of a column that is in several pieces.
+            first, last = (int(rows.min()), int(rows.max())) if len(rows) else (0, 0)
+            span = self._column[first : last + 1].cast("large_string")
+            return ArrowTexts(span.take(rows - first))
         return self._column[int(rows)].as_py()
 
     def __iter__(self) -> Iterator[str]:
-        yield from self._column.to_pylist()
+        texts: list[str] = self._column.to_pylist()
+        return iter(texts)
+
+    def part(self, start: int, stop: int) -> "ArrowTexts":
+        """Return some texts, where a slice would make strings of them."""
+        return ArrowTexts(self._column[start:stop])
 
     def n_bytes(self, start: int, stop: int) -> int:
         """Return the size of some texts, with Arrow's offsets."""
@@ -55,11 +63,11 @@ class ArrowTexts(Sequence[str]):
     def encode(self, start: int, stop: int) -> bytes:
         """Return some texts as a pack in padded UTF-8."""
         arrow, compute = import_module("pyarrow"), import_module("pyarrow.compute")
-        part = self._part(start, stop)
+        part = self._in_one_piece(start, stop)
         in_one_list = arrow.LargeListArray.from_arrays([0, len(part)], part)
         joined = compute.binary_join(in_one_list, arrow.scalar("\0", part.type))
         return b"".join([joined[0].as_buffer(), b"\0", PADDING])
 
-    def _part(self, start: int, stop: int) -> Any:
+    def _in_one_piece(self, start: int, stop: int) -> Any:
         part = self._column.slice(start, stop - start).cast("large_string")
         return part.combine_chunks() if hasattr(part, "combine_chunks") else part

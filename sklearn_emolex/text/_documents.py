@@ -1,7 +1,7 @@
 """Reading documents out of the containers that users hold them in."""
 
 import re
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from numbers import Number
 from typing import Any
 
@@ -60,6 +60,8 @@ def as_documents(X: Any) -> Documents | None:
     """Return the documents in ``X``, or None if it is a matrix of numbers."""
     if type(X) is list and X and type(X[0]) is str:
         return X
+    if type(X) is ArrowTexts:
+        return X
     if sparse.issparse(X):
         return None
     if isinstance(X, str | bytes):
@@ -108,6 +110,15 @@ def _only_column(table: Any) -> Documents | None:
             "Pick the one that holds the text."
         )
     return to_list(values[:, 0])
+
+
+def in_chunks(documents: Documents, size: int) -> Iterator[Documents]:
+    """Yield so many documents at a time. Arrow's texts stay where they lie."""
+    for start in range(0, len(documents), size):
+        if isinstance(documents, ArrowTexts):
+            yield documents.part(start, start + size)
+        else:
+            yield documents[start : start + size]
 
 
 def holds_tokens(documents: Documents) -> bool:

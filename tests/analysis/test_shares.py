@@ -403,3 +403,13 @@ def test_typed_labels_that_differ_in_case_or_spaces_are_one(sample):
 def test_no_model_and_no_labels_asks_for_a_lexicon():
     with pytest.raises(ValueError, match="pass a lexicon"):
         emotion_shares(None, ["glad"])
+
+
+@pytest.mark.parametrize(
+    "model", [UMMLexiconLearner(), make_pipeline(CountVectorizer(), MultinomialNB())]
+)
+def test_texts_in_arrow_give_the_shares_of_a_list(sample, model):
+    texts = [*sample[0] * 3, " "]
+    y = [*sample[1], *[None] * (len(texts) - len(sample[1]))]
+    column = pa.chunked_array([texts[:50], texts[50:]])
+    assert_frame_equal(emotion_shares(model, column, y), emotion_shares(model, texts, y))
