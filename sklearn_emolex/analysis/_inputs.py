@@ -73,6 +73,15 @@ def read_texts(texts: Any) -> Texts:
         X = texts.tocsr() if sparse.issparse(texts) else texts
         return Texts(X, None, np.ones(shape[0], bool))
     documents = require_documents(texts)
+    filled = _filled(documents)
+    if not filled.any():
+        raise ValueError("There are no texts to analyse: none was given, or all are blank.")
+    return Texts(texts if len(shape) == 2 else documents, documents, filled)
+
+
+def _filled(documents: Documents) -> Array:
+    if isinstance(documents, ArrowTexts):
+        return ~documents.blank()
     filled = np.zeros(len(documents), bool)
     for start in range(0, len(documents), BATCH):
         part = documents[start : start + BATCH]
@@ -80,9 +89,7 @@ def read_texts(texts: Any) -> Texts:
             filled[start : start + BATCH] = list(map(bool, map(str.strip, part)))
         except TypeError:  # lists of tokens, or missing values
             filled[start : start + BATCH] = [not _is_blank(document) for document in part]
-    if not filled.any():
-        raise ValueError("There are no texts to analyse: none was given, or all are blank.")
-    return Texts(texts if len(shape) == 2 else documents, documents, filled)
+    return filled
 
 
 def _is_blank(cell: Any) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from sklearn_emolex._types import Array
 from sklearn_emolex.text._tables import PADDING
 
 _MIN_ROWS = 200  # fewer are quicker to turn into strings
@@ -55,6 +56,12 @@ class ArrowTexts(Sequence[str]):
     def part(self, start: int, stop: int) -> "ArrowTexts":
         """Return some texts, where a slice would make strings of them."""
         return ArrowTexts(self._column[start:stop])
+
+    def blank(self) -> Array:
+        """Tell which texts hold nothing but white space."""
+        compute = import_module("pyarrow.compute")
+        empty = np.asarray(compute.binary_length(self._column)) == 0
+        return np.asarray(empty | np.asarray(compute.utf8_is_space(self._column)))
 
     def n_bytes(self, start: int, stop: int) -> int:
         """Return the size of some texts, with Arrow's offsets."""

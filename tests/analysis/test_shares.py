@@ -409,7 +409,7 @@ def test_no_model_and_no_labels_asks_for_a_lexicon():
     "model", [UMMLexiconLearner(), make_pipeline(CountVectorizer(), MultinomialNB())]
 )
 def test_texts_in_arrow_give_the_shares_of_a_list(sample, model):
-    texts = [*sample[0] * 3, " "]
+    texts = [*sample[0] * 3, " \n\xa0\x1f", ""]
     y = [*sample[1], *[None] * (len(texts) - len(sample[1]))]
     column = pa.chunked_array([texts[:50], texts[50:]])
     assert_frame_equal(emotion_shares(model, column, y), emotion_shares(model, texts, y))
