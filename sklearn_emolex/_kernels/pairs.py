@@ -25,7 +25,7 @@ from sklearn_emolex._kernels.layout import (
 from sklearn_emolex._kernels.memory import BLOCK, ahead, prefetch
 from sklearn_emolex._types import Array
 
-SCRATCH_SHAPE = 2, BLOCK
+SCRATCH_SHAPE = 4, BLOCK
 
 
 @helper
@@ -76,7 +76,8 @@ def number_neighbours(
     are done, and the table's new size.
     """
     assert keys.shape[1] == PAIR_KEY_WIDTH
-    mask, wanted, found = uint64(len(slots) - 1), scratch[0], scratch[1]
+    mask = uint64(len(slots) - 1)
+    wanted, found, unsettled, pending = scratch[0], scratch[1], scratch[2], scratch[3]
     numbers[len(codes) - 1] = -1
     for first in range(done, len(codes) - 1, BLOCK):
         left, right = codes[first:], codes[first + 1 :]
@@ -104,12 +105,13 @@ def number_neighbours(
             found[t] = keys[index(rows[t]), 0]
         for t in range(n):
             is_pair = wanted[t] != NO_KEY
-            found[t] = is_pair & (found[t] != wanted[t]) & (add | (rows[t] != 0))
+            unsettled[t] = is_pair & (found[t] != wanted[t]) & (add | (rows[t] != 0))
             rows[t] = rows[t] * is_pair - 1
+
         n_pending = 0
         for t in range(n):
-            unsettled, found[index(n_pending)] = found[t], t
-            n_pending += unsettled != 0
-        for t in found[:n_pending]:
+            pending[index(n_pending)] = t
+            n_pending += unsettled[t] != 0
+        for t in pending[:n_pending]:
             rows[t], size = _number(wanted[t], add, slots, keys, size)
     return len(codes), size

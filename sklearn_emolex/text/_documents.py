@@ -141,7 +141,7 @@ def _is_wrapped_text(row: Any) -> bool:
 
 def _is_large(documents: Documents, start: int, stop: int, limit: int) -> bool:
     """Guess whether some documents hold over ``limit`` characters, before joining them."""
-    if type(documents) is ArrowTexts:
+    if type(documents) is ArrowTexts:  # isinstance is slow for a Sequence
         return documents.n_bytes(start, stop) > limit
     step = 1 + (stop - start) // _N_MEASURED
     try:

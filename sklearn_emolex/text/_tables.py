@@ -5,6 +5,7 @@ keeps Python's work per batch, not per word.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -88,6 +89,10 @@ class StringTable(_Table):
         self.store = np.zeros(0, np.uint8)
         self.offsets = np.zeros(1, np.int64)
         self._shortcuts = np.zeros((1, 2), np.uint64)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The table works without shortcuts, which would be most of a small pickle.
+        return {**self.__dict__, "_shortcuts": np.zeros((1, 2), np.uint64)}
 
     def number_spans(self, data: Array, spans: Array, *, add: bool = True) -> Array:
         """Return the number of each span of bytes, or -1 for one that is absent."""

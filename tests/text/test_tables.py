@@ -1,3 +1,4 @@
+import pickle
 from itertools import pairwise, product
 
 import numpy as np
@@ -96,3 +97,12 @@ def test_words_that_are_passed_by_need_no_folding(language):
     mixed = map("".join, random.choice(characters, (20_000, 3)))
     packed = pack([*neighbours, *mixed])
     assert fold(packed, language) == packed == packed.lower()
+
+
+def test_a_pickled_table_is_small_and_goes_on_numbering():
+    table = StringTable()
+    table.number(pack(["glad", "livid"]))
+    pickled = pickle.dumps(table)
+    assert len(pickled) < 2000
+    numbers = pickle.loads(pickled).number(pack(["livid", "sad", "glad", "sad"]))
+    assert numbers.tolist() == [1, 2, 0, 2]
