@@ -41,7 +41,7 @@ def _read_address(context: Any, address: Any) -> Any:
     return numba.uint64(numba.uintp), build
 
 
-def prefetch(array: Array, row: Any) -> None:
+def prefetch(array: Array, row: Any, column: Any = 0) -> None:
     """Start loading a row into the cache, which takes a quarter off a prediction.
 
     Any row will do, even one out of bounds.
@@ -49,12 +49,12 @@ def prefetch(array: Array, row: Any) -> None:
 
 
 @compiled_as(prefetch)
-def _compiled_prefetch(array: Any, row: Any) -> Any:
+def _compiled_prefetch(array: Any, row: Any, column: Any = 0) -> Any:
     item_bytes, has_rows = array.dtype.bitwidth // 8, array.ndim > 1
 
-    def ask(array: Any, row: Any) -> Any:
-        row_bytes = item_bytes * (array.shape[-1] if has_rows else 1)
-        _prefetch_address(array.ctypes.data + index(row) * index(row_bytes))
+    def ask(array: Any, row: Any, column: Any = 0) -> Any:
+        item = index(row) * index(array.shape[-1] if has_rows else 1) + index(column)
+        _prefetch_address(array.ctypes.data + item * index(item_bytes))
 
     return ask
 

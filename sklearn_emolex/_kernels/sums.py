@@ -118,7 +118,7 @@ def _add_rows(
         for lane in range(0, weights.shape[1], LANES):
             total = filled(weights.dtype.type(0))
             for p in range(bounds[d], bounds[d + 1]):
-                prefetch(weights, ahead(columns, p))
+                prefetch(weights, ahead(columns, p), lane)
                 value = values[index(p)] if len(values) else weights.dtype.type(1)
                 total = plus_product(total, value, load(weights, columns[index(p)], lane))
             store(sums, d, lane, total)
@@ -136,7 +136,7 @@ def _spread_rows(
         for lane in range(0, weights.shape[1], LANES):
             own = load(weights, d, lane)
             for p in range(bounds[d], bounds[d + 1]):
-                prefetch(sums, ahead(columns, p))
+                prefetch(sums, ahead(columns, p), lane)
                 term = columns[index(p)]
                 total = plus_product(load(sums, term, lane), values[index(p)], own)
                 store(sums, term, lane, total)
