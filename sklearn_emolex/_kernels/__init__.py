@@ -2,8 +2,8 @@
 
 Text passes through ``scan`` (bytes to tokens), ``strings`` (tokens to numbers), ``roles``
 (concepts and negation), ``pairs`` (neighbours to numbers) and ``terms`` (columns of words
-and phrases), then through ``counts`` to learn or ``sums`` to score. ``fragments`` divides
-unseen words. ``layout`` owns the bits that they share.
+and phrases), then through ``counts`` to learn or ``sums`` to score. ``words`` looks at new
+words, and ``fragments`` divides them. ``layout`` owns the bits that they share.
 
 The loops check no bounds and allocate nothing: their callers make room first. A wrongly
 guessed branch costs more than a whole token, so a loop often keeps an item by writing it

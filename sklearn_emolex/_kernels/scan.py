@@ -33,14 +33,14 @@ from sklearn_emolex._types import Array
 
 # What a byte means, judged with the next. Only UNCLEAR needs the full rules.
 IN_WORD, GAP, LONE_SYMBOL, DOCUMENT_END, UNCLEAR = range(5)
-# The columns of an emoticon's row: its bytes, a mask of them, their number, whether it
-# is no emoticon before a letter, and the next row that starts with another byte.
-FACE_BYTES, FACE_MASK, FACE_LENGTH, FACE_NEEDS_GAP, NEXT_GROUP, FACE_WIDTH = range(6)
+# The columns of an emoticon's row: its bytes, a mask of them, their number, and whether
+# it is no emoticon before a letter.
+FACE_BYTES, FACE_MASK, FACE_LENGTH, FACE_NEEDS_GAP = range(4)
 
 _AT, _COLON, _DOT, _HASH, _HYPHEN, _SLASH, _BLANK, _UNDERSCORE = b"@:.#-/ _"
 _ZERO_WIDTH_JOINER = 0x200D
 _WWW, _LOWER_CASE = int.from_bytes(b"www.", "little"), 0x202020
-_ONE_BYTE, _TWO_BYTES = np.uint64(0xFF), np.uint64(0xFFFF)
+_TWO_BYTES = np.uint64(0xFFFF)
 _MAX_ADDRESS = 64  # bytes in which to look for an @; more would slow long dotted runs
 
 
@@ -247,16 +247,11 @@ def _cluster_end(data: Array, classes: Array, i: Any, kind: Any) -> Any:
 @helper
 def _emoticon_end(data: Array, classes: Array, faces: Array, start: Any, end: Any) -> Any:
     """Return the end of the emoticon at ``start``, or else ``end``."""
-    k = 0
-    while k < len(faces):
-        if faces[k, FACE_BYTES] & _ONE_BYTE != data[start]:
-            k = wide(faces[k, NEXT_GROUP])
-            continue
+    for k in range(len(faces)):
         if eight_at(data, start) & faces[k, FACE_MASK] == faces[k, FACE_BYTES]:
             after = start + wide(faces[k, FACE_LENGTH])
             if not (
                 faces[k, FACE_NEEDS_GAP] and _class_at(data, classes, after) <= CAPITAL
             ):
                 return after
-        k += 1
     return end

@@ -6,15 +6,13 @@ import numpy as np
 
 from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon._sums import NO_VALUES, Rows, add_up, in_lanes, length_scales
-from sklearn_emolex.text._fragments import FragmentIndex, add_fragments
+from sklearn_emolex.text._fragments import FragmentIndex, Fragments, add_fragments
 from sklearn_emolex.text._tables import StringTable, pack
 
 
-def find_fragments(
-    words: str, sizes: tuple[int, int], table: StringTable
-) -> tuple[Array, Array]:
-    """Add packed words' fragments to a table. Return their numbers, and words' bounds."""
-    return add_fragments(_marked(words), sizes, table)[:2]
+def find_fragments(words: str, sizes: tuple[int, int], table: StringTable) -> Fragments:
+    """Add packed words' fragments to a table, and return them."""
+    return add_fragments(_marked(words), sizes, table)
 
 
 def _marked(words: str) -> str:
@@ -22,9 +20,9 @@ def _marked(words: str) -> str:
     return ("<" + words.replace("\0", ">\0<"))[:-1]
 
 
-def fragment_scales(bounds: Array) -> Array:
+def fragment_scales(totals: Array) -> Array:
     """Return each word's factor, which keeps long words from outweighing short ones."""
-    return length_scales(bounds[1:] - bounds[:-1])
+    return length_scales(totals)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +62,7 @@ class BackoffIndex:
     def weigh(self, words: str, negated: Array) -> Array:
         """Return the weights of packed words, in lanes."""
         numbers, bounds, totals = self._index.find(_marked(words))
-        scales = length_scales(totals)
+        scales = fragment_scales(totals)
         scales[negated] *= self._backoff.negated
         rows = Rows(numbers + 1, NO_VALUES, bounds)
         return add_up(rows, self._lanes, self._no_bias, scales)

@@ -42,10 +42,8 @@ def has_weight(lanes: Array) -> Array:
     return np.asarray(np.logical_or.reduce(packed, axis=1)).view(np.uint8)
 
 
-def passage_rates(lengths: Array, passage_length: float | None) -> Array:
+def passage_rates(lengths: Array, passage_length: float) -> Array:
     """Return the part of each document that one passage makes up."""
-    if passage_length is None:
-        return np.ones(len(lengths))
     return np.asarray(passage_length / np.maximum(lengths, passage_length))
 
 

@@ -53,7 +53,8 @@ def fold(words: str, language: str | None) -> str:
 def folded_characters(language: str | None) -> Array:
     """Flag code points that :func:`fold` changes in no word that has only such.
 
-    Most new words need no folding, and passing them by takes a tenth off a prediction.
+    Most new words need no folding. In Russian or Turkish, passing them by takes about a
+    twentieth off a prediction.
     """
     characters = list(map(chr, range(1, _ALPHABETS)))
     folded = fold("\0".join(characters), language).split("\0")

@@ -1,7 +1,6 @@
 """What each character is to the scanner, and the ways in which text is divided."""
 
 import re
-from bisect import bisect_right
 from functools import cache
 from itertools import product
 from typing import NamedTuple
@@ -56,11 +55,8 @@ class Scanner(NamedTuple):
     @classmethod
     def of(cls, classes: Array, *, running_text: bool = False) -> "Scanner":
         """Make a scanner. Only running text has links, hashtags and emoticons."""
-        emoticons = sorted(EMOTICONS, key=lambda face: face[0]) if running_text else []
-        initials = [face[0] for face in emoticons]
-        faces = np.zeros((len(emoticons), scan.FACE_WIDTH), np.uint64)
-        for row, face in zip(faces, emoticons, strict=True):
-            row[scan.NEXT_GROUP] = bisect_right(initials, face[0])
+        faces = np.zeros((len(EMOTICONS) * running_text, 4), np.uint64)
+        for row, face in zip(faces, EMOTICONS, strict=False):
             row[scan.FACE_BYTES] = int.from_bytes(face.encode(), "little")
             row[scan.FACE_MASK], row[scan.FACE_LENGTH] = 256 ** len(face) - 1, len(face)
             row[scan.FACE_NEEDS_GAP] = face[-1] not in ")(."

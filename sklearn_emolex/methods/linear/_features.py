@@ -125,10 +125,10 @@ def _fragments(
     hangul = sum("가" <= bare[row][:1] <= "힣" for row in words)
     sizes = _SYLLABLE_SIZES if 2 * hangul > len(words) else _SIZES
     table = StringTable()
-    numbers, bounds = find_fragments(pack([bare[row] for row in words]), sizes, table)
+    numbers, _, totals = find_fragments(pack([bare[row] for row in words]), sizes, table)
     lengths = np.zeros(len(bare) + 1, np.int64)
-    lengths[np.array(words, np.intp) + 1] = np.diff(bounds)
-    shares: Array = fragment_scales(bounds).astype(dtype).repeat(np.diff(bounds))
+    lengths[np.array(words, np.intp) + 1] = totals
+    shares: Array = fragment_scales(totals).astype(dtype).repeat(totals)
     matrix = sparse.csr_matrix((shares, numbers, lengths.cumsum()), (len(bare), table.size))
     by_fragment = matrix.tocsc()
     by_fragment.sum_duplicates()
