@@ -3,11 +3,12 @@
 Content is a dict of plain values and NumPy arrays. The manual describes each key.
 """
 
+import io
 import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import numpy as np
 
@@ -21,6 +22,7 @@ _SECTIONS = ("decision", "settings", "backoff")  # each is a dict with keys of o
 _WORD_LISTS = ("terms", "backoff.fragments")
 _MOST_DECIMALS = 6  # that are tried; more seldom fit a smaller type
 _MOST_COMPRESSED = 8_000_000  # bytes; larger arrays would take too long to unpack
+_COMPRESSION_LEVEL = 1  # zlib's default takes five times as long, to save about 4%
 
 
 def flatten(content: Content) -> Content:
@@ -94,11 +96,18 @@ def write_npz(path: Path, content: Content) -> None:
     arrays["content"] = _pack([to_json(rest | {"decimals": decimals})])
     with replacing(path) as draft, ZipFile(draft, "w") as archive:
         for key, array in arrays.items():
-            member = ZipInfo(f"{key}.npy")
-            small = array.nbytes <= _MOST_COMPRESSED
-            member.compress_type = ZIP_DEFLATED if small else ZIP_STORED
-            with archive.open(member, "w", force_zip64=not small) as file:
-                np.save(file, array, allow_pickle=False)
+            _write_array(archive, key, array)
+
+
+def _write_array(archive: ZipFile, key: str, array: Array) -> None:
+    member = ZipInfo(f"{key}.npy")  # with a fixed date, and no compression
+    if array.nbytes > _MOST_COMPRESSED:
+        with archive.open(member, "w", force_zip64=True) as file:
+            np.save(file, array, allow_pickle=False)
+    else:
+        buffer = io.BytesIO()
+        np.save(buffer, array, allow_pickle=False)
+        archive.writestr(member, buffer.getvalue(), ZIP_DEFLATED, _COMPRESSION_LEVEL)
 
 
 def read_npz(path: Path) -> Content:

@@ -4,6 +4,7 @@ import csv
 import json
 from dataclasses import replace
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import numpy as np
 import openpyxl
@@ -20,6 +21,7 @@ from sklearn_emolex import (
     TermVectorizer,
     UMMLexiconLearner,
 )
+from sklearn_emolex.io import _content
 
 SMALL = Lexicon.from_dict({"glad": {"joy": 0.5}, "fed up": {"anger": 1.25}})
 TABLES = ["csv", "tsv", "xlsx"]
@@ -159,6 +161,17 @@ def test_npz_stores_the_smallest_type_that_is_exact(values, dtype):
     assert again(lexicon, "npz") == lexicon
     with np.load("a.npz", allow_pickle=False) as archive:
         assert archive["weights"].dtype == dtype
+
+
+@pytest.mark.parametrize(("limit", "method"), [(10**6, ZIP_DEFLATED), (0, ZIP_STORED)])
+def test_npz_compresses_small_arrays_and_records_no_time(
+    learned, monkeypatch, limit, method
+):
+    monkeypatch.setattr(_content, "_MOST_COMPRESSED", limit)
+    assert again(learned, "npz") == learned
+    with ZipFile("a.npz") as archive:
+        found = {(each.compress_type, each.date_time) for each in archive.infolist()}
+    assert found == {(method, (1980, 1, 1, 0, 0, 0))}
 
 
 def test_a_table_survives_sorting_and_a_data_frame(learned):
