@@ -1,10 +1,11 @@
-"""A saved lexicon's content, and the two formats that only programs edit: JSON and npz.
+"""A saved lexicon's content, and the two formats that are no tables: JSON and npz.
 
 Content is a dict of plain values and NumPy arrays. The manual describes each key.
 """
 
 import io
 import json
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from sklearn_emolex.io._drafts import replacing
 
 Content = dict[str, Any]
 FORMAT = "sklearn-emolex"
+TERM_CHECKSUMS = "term_checksums"  # a key that only JSON has
 _SECTIONS = ("decision", "settings", "backoff")  # each is a dict with keys of ours
 _WORD_LISTS = ("terms", "backoff.fragments")
 _MOST_DECIMALS = 6  # that are tried; more seldom fit a smaller type
@@ -68,8 +70,32 @@ to_json = json.JSONEncoder(
 ).encode
 
 
+def checksum(term: str) -> int:
+    """Return the number by which a file tells a saved term from a typed one."""
+    return zlib.crc32(term.encode("utf-8", "surrogatepass"))
+
+
+def _checksums(terms: Sequence[str]) -> Array:
+    return np.fromiter(map(checksum, terms), ">u4", len(terms))
+
+
+def are_typed(terms: Sequence[str], checksums: Any) -> Array:
+    """Tell for each term of a JSON file whether it is none of those that were saved."""
+    try:
+        saved = np.frombuffer(bytes.fromhex(checksums), ">u4")
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"it is damaged: {TERM_CHECKSUMS} must be eight hexadecimal digits per term."
+        ) from None
+    found = _checksums(terms)
+    if np.array_equal(found, saved):  # as is usual, and far quicker than a search
+        return np.zeros(len(terms), bool)
+    return ~np.isin(found, saved)
+
+
 def write_json(path: Path, content: Content) -> None:
     """Write content with one key on each line, and a matrix as a list of its columns."""
+    content = content | {TERM_CHECKSUMS: _checksums(content["terms"]).tobytes().hex()}
     lines = ",\n".join(f'"{key}": {to_json(value)}' for key, value in content.items())
     with replacing(path) as draft:
         # A lone surrogate has no UTF-8, but its escape is valid JSON.

@@ -7,7 +7,6 @@ in brackets, and in marked rows, which start with ``#``. No row depends on its p
 import json
 import re
 import warnings
-import zlib
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -29,6 +28,7 @@ from sklearn_emolex.io._cells import (
 from sklearn_emolex.io._content import (
     FORMAT,
     Content,
+    checksum,
     flatten,
     to_json,
     unflatten,
@@ -134,7 +134,7 @@ def _quoted(value: Any) -> str:
 
 
 def _check_digits(term: str) -> str:
-    return f"{zlib.crc32(term.encode('utf-8', 'surrogatepass')) & 0xFFFFF:05x}"
+    return f"{checksum(term) & 0xFFFFF:05x}"
 
 
 def _ids(terms: Sequence[str]) -> list[str]:

@@ -4,8 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from sklearn.base import clone
 
+from sklearn_emolex.io._content import TERM_CHECKSUMS, are_typed
 from sklearn_emolex.io._layouts import STEM, VERBATIM
 from sklearn_emolex.io._lexicon_files import (
     LOADED,
@@ -22,7 +24,13 @@ from sklearn_emolex.io._word_lists import WordList
 from sklearn_emolex.lexicon._content import from_content, to_content
 from sklearn_emolex.lexicon._data import PER_TERM, LexiconData
 from sklearn_emolex.lexicon._decision import Decision
-from sklearn_emolex.lexicon._editing import AnyLexicon, name_rows, set_weights, with_marks
+from sklearn_emolex.lexicon._editing import (
+    AnyLexicon,
+    name_rows,
+    set_weights,
+    take,
+    with_marks,
+)
 from sklearn_emolex.lexicon._entries import normalise
 from sklearn_emolex.lexicon._migration import from_version_1, with_current_stems
 from sklearn_emolex.text._settings import Stemmer, TextSettings
@@ -77,12 +85,25 @@ def load(
 
 def _from_saved(cls: type[AnyLexicon], saved: Saved, stemmer: Stemmer) -> AnyLexicon:
     lexicon = from_content(cls, saved.content, stemmer)
+    edited = saved.edited
+    if TERM_CHECKSUMS in saved.content:
+        lexicon, edited = _split_off_typed(lexicon, saved.content[TERM_CHECKSUMS])
     if saved.content["version"] == 1:
         lexicon = from_version_1(lexicon)
     lexicon = with_current_stems(lexicon)
-    if saved.edited is not None and saved.edited.entries:
-        lexicon = _with_edited(lexicon, saved.edited)
+    if edited is not None and edited.entries:
+        lexicon = _with_edited(lexicon, edited)
     return lexicon
+
+
+def _split_off_typed(lexicon: AnyLexicon, checksums: Any) -> tuple[AnyLexicon, Edited]:
+    """Return the terms that were saved, and the rows that a person has typed since."""
+    typed = are_typed(lexicon.terms, checksums)
+    entries = [lexicon.terms[row] for row in np.flatnonzero(typed)]
+    edited = Edited(entries, lexicon.weights[typed])
+    if entries:
+        lexicon = take(lexicon, np.flatnonzero(~typed))
+    return lexicon, edited
 
 
 def _with_edited(lexicon: AnyLexicon, edited: Edited) -> AnyLexicon:

@@ -201,6 +201,43 @@ def test_a_typed_term_is_normalised_and_a_saved_one_is_not(learned):
     assert loaded == learned.update(changes)
 
 
+@pytest.mark.parametrize(
+    ("typed", "term"),
+    [("Furious", "furious"), ("hating", "hate"), ("Fed  Up!", "fed up"), ("GLAD", "glad")],
+)
+def test_a_term_typed_into_json_loads_as_from_a_table(learned, typed, term):
+    lexicon = learned.update({"agreed": {"joy": 1}})  # its stem would be stemmed again
+    lexicon.save("a.csv")
+    rows = [[typed, *row[1:]] if row[0] == "annoy" else row for row in read_rows()]
+    lexicon.save(path := Path("a.json"))
+    path.write_text(path.read_text("utf-8").replace('"annoy",', f'"{typed}",'), "utf-8")
+    loaded = Lexicon.load(path)
+    assert loaded == load_rows(rows)
+    assert set(loaded) == set(lexicon) - {"annoy"} | {term}
+    assert loaded[term] == lexicon["annoy"]
+    assert KeywordSpottingClassifier(loaded).predict([typed]) == ["anger"]
+
+
+def test_terms_may_be_added_to_json_and_moved_in_it():
+    vectorizer = TermVectorizer(stemmer="snowball")
+    entries = {"agreed": {"joy": 1}, "glad": {"joy": 2}}
+    Lexicon.from_dict(entries, vectorizer=vectorizer).save(path := Path("a.json"))
+    changes = {"terms": ["Smiling", "glad", "agre"], "weights": [[3, 2, 1]]}
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | changes))
+    loaded = Lexicon.load(path)
+    assert loaded.terms == ("glad", "agre", "smile")
+    assert loaded.weights[:, 0].tolist() == [2, 1, 3]
+
+
+def test_json_without_checksums_keeps_its_terms():
+    lexicon = replace(SMALL, terms=("Glad", "fed up"))
+    lexicon.save(path := Path("a.json"))
+    content = json.loads(path.read_bytes())
+    del content["term_checksums"]
+    path.write_text(json.dumps(content))
+    assert Lexicon.load(path) == lexicon
+
+
 def test_a_table_that_lost_a_part_is_never_silently_another_model(learned):
     learned.save("a.csv")
     header, *rows = read_rows()
@@ -254,6 +291,8 @@ def test_a_table_that_lost_a_part_is_never_silently_another_model(learned):
         ("settings.stop_words", "the", "settings.stop_words"),
         ("settings.concepts", [["a"]], "settings.concepts"),
         ("backoff.sizes", [3, 600], "backoff.sizes"),
+        ("term_checksums", "abcd", "term_checksums"),
+        ("term_checksums", [1], "term_checksums"),
     ],
 )
 def test_a_damaged_or_newer_file_is_refused_by_its_field(key, value, message):

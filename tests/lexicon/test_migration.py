@@ -1,6 +1,7 @@
 """Lexicons that were saved under other rules for text."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -48,11 +49,9 @@ def stemmed_otherwise(stemmer):
     vectorizer = TermVectorizer(language="nl", stemmer=stemmer)
     entries = {"gelukkige": {"joy": 1}, "not_woedende mensen": {"joy": 2}}
     lexicon = Lexicon.from_dict(entries, vectorizer=vectorizer)
-    lexicon.save("stems.json")
-    content = json.loads(Path("stems.json").read_bytes())
-    content["terms"] = ["gelukx", "not_woedx mensx"]
-    content["spellings"] = {"gelukx": "gelukkige", "woedx": "woedende", "mensx": "mensen"}
-    Path("stems.json").write_text(json.dumps(content))
+    terms = ("gelukx", "not_woedx mensx")
+    spellings = {"gelukx": "gelukkige", "woedx": "woedende", "mensx": "mensen"}
+    replace(lexicon, terms=terms, spellings=spellings).save("stems.json")
     return lexicon
 
 
