@@ -157,3 +157,9 @@ def test_the_spellings_of_a_group_are_one_group(table):
     sizes = pd.read_csv("out.csv", dtype={"group": str}).groupby("group")["n_texts"].first()
     assert sizes.to_dict() == {"1.1": 40, "1.10": 20, "Zürich": 140}
     assert "other spellings of a group: 'ZÜRICH'" in printed
+
+
+@pytest.mark.parametrize("option", ["--format nrc", "--weight-column 3", "--no-scale"])
+@pytest.mark.parametrize("command", ["show", "shares data.csv --label coded"])
+def test_options_for_a_lexicon_file_need_that_file(command, option):
+    assert "describe a lexicon file" in run(f"{command} {option}", 1)

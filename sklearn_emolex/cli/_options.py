@@ -132,6 +132,13 @@ class LexiconFile:
     lexicon_trust_quotes: bool
     lexicon_skip_bad_rows: bool
 
+    def __post_init__(self) -> None:
+        columns = self.term_column or self.emotion_columns or self.weight_column
+        if self.lexicon_path is None and (self.format or columns or self.scale is not None):
+            raise ValueError(
+                "--format, --scale and the columns describe a lexicon file; name one."
+            )
+
     def __str__(self) -> str:
         if self.lexicon_path is not None:
             return str(self.lexicon_path)
@@ -141,10 +148,6 @@ class LexiconFile:
     def load(self) -> lib.Lexicon:
         """Read it."""
         if self.lexicon_path is None:
-            if self.format or self.term_column or self.emotion_columns:
-                raise ValueError(
-                    "--format and the columns describe a lexicon file; name one."
-                )
             return lib.datasets.load_lexicon(self.language or "en")
         own = ("format", "language", "term_column", "emotion_columns", "weight_column")
         options = {name: getattr(self, name) for name in (*own, "scale")}
