@@ -1,6 +1,6 @@
 """Deriving one lexicon from another. Each function returns a new one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -88,7 +88,23 @@ def with_marks(settings: TextSettings, terms: Sequence[str]) -> TextSettings:
     return replace(settings, punctuation=settings.punctuation or needed)
 
 
-def set_weights(
+def set_entries(
+    lexicon: AnyLexicon,
+    entries: Sequence[str],
+    terms: Sequence[str],
+    weights: Iterable[Mapping[Any, float]],
+) -> AnyLexicon:
+    """Set the weights of entries, each of which has become the term beside it."""
+    settings = with_marks(lexicon.require_settings("be edited"), terms)
+    rows = list(zip(terms, weights, strict=True))
+    lexicon = _set_weights(replace(lexicon, settings=settings), rows)
+    changed = [entry for entry, term in zip(entries, terms, strict=True) if entry != term]
+    if changed and (spellings := stem_spellings(changed, settings)):
+        return replace(lexicon, spellings={**spellings, **lexicon.spellings})
+    return lexicon
+
+
+def _set_weights(
     lexicon: AnyLexicon, rows: Sequence[tuple[str, Mapping[Any, float]]]
 ) -> AnyLexicon:
     """Set some weights of some terms, which are added if new."""
@@ -140,6 +156,6 @@ def block(lexicon: AnyLexicon, terms: Sequence[str]) -> AnyLexicon:
     holds = contains(lexicon.terms, terms)
     kept = [i for i, term in enumerate(lexicon.terms) if term in zeroed or not holds[i]]
     zeros = dict.fromkeys(lexicon.emotions, 0.0)
-    return set_weights(
+    return _set_weights(
         take(lexicon, np.array(kept, np.intp)), [(term, zeros) for term in zeroed]
     )

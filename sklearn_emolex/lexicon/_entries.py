@@ -87,6 +87,15 @@ def _core(entry: str) -> str:
     return core if len(core) > 1 or (core and not core.isascii()) else entry
 
 
+def wildcards_for(term: str) -> list[str]:
+    """Return the wildcards that would match a term, the longest first."""
+    if " " in term:
+        return []
+    # The prefix is no part of the word, so "no*" does not match "not_glad".
+    start = len(NEGATION_PREFIX) if term.startswith(NEGATION_PREFIX) else 0
+    return [term[:end] + WILDCARD for end in range(len(term), start, -1)]
+
+
 def stem_spellings(entries: Sequence[str], settings: TextSettings) -> dict[str, str]:
     """Return a word of the entries for each of their stems."""
     if settings.stemmer is None:

@@ -27,7 +27,7 @@ from sklearn_emolex.lexicon._decision import Decision
 from sklearn_emolex.lexicon._editing import (
     AnyLexicon,
     name_rows,
-    set_weights,
+    set_entries,
     take,
     with_marks,
 )
@@ -108,13 +108,10 @@ def _split_off_typed(lexicon: AnyLexicon, checksums: Any) -> tuple[AnyLexicon, E
 
 def _with_edited(lexicon: AnyLexicon, edited: Edited) -> AnyLexicon:
     """Add the entries that a person typed. Each replaces a saved row of the same term."""
-    settings = lexicon.require_settings("be edited")
-    terms, places = normalise(edited.entries, settings)
-    rows = [
-        (terms[place], dict(zip(lexicon.emotions, weights, strict=True)))
-        for place, weights in zip(places, edited.weights.tolist(), strict=True)
-    ]
-    return set_weights(replace(lexicon, settings=with_marks(settings, terms)), rows)
+    distinct, places = normalise(edited.entries, lexicon.require_settings("be edited"))
+    terms = [distinct[place] for place in places]
+    rows = [dict(zip(lexicon.emotions, row, strict=True)) for row in edited.weights]
+    return set_entries(lexicon, edited.entries, terms, rows)
 
 
 def _from_word_list(

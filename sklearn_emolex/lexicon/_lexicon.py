@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,7 @@ from sklearn_emolex.io._table import Reading
 from sklearn_emolex.lexicon import _editing, _ranking
 from sklearn_emolex.lexicon._data import LexiconData
 from sklearn_emolex.lexicon._decision import Decision
-from sklearn_emolex.lexicon._entries import is_entry, normal_forms, normalise
+from sklearn_emolex.lexicon._entries import is_entry, normal_forms, normalise, wildcards_for
 from sklearn_emolex.lexicon._export import export
 from sklearn_emolex.lexicon._files import load, save
 from sklearn_emolex.lexicon._html import lexicon_html
@@ -25,7 +24,7 @@ from sklearn_emolex.lexicon._ranking import Cutoff
 from sklearn_emolex.lexicon._seeds import seeded_fields
 from sklearn_emolex.prior._vectors import WordVectors
 from sklearn_emolex.text._settings import Stemmer
-from sklearn_emolex.text._terms import NEGATION_PREFIX, WILDCARD
+from sklearn_emolex.text._terms import NEGATION_PREFIX
 from sklearn_emolex.text._vectorizer import resolve
 
 
@@ -328,10 +327,8 @@ class Lexicon(LexiconData):
         A term that training never saw under an emotion ranks there by your weight, as if
         it had been as frequent as that emotion's first term.
         """
-        terms = self._normal(list(entries))
-        settings = _editing.with_marks(self.require_settings("be edited"), terms)
-        rows = list(zip(terms, entries.values(), strict=True))
-        return _editing.set_weights(replace(self, settings=settings), rows)
+        written = list(entries)
+        return _editing.set_entries(self, written, self._normal(written), entries.values())
 
     def remove(self, terms: Iterable[str]) -> "Lexicon":
         """Take all weight from terms and their negated forms, and drop their phrases.
@@ -401,12 +398,7 @@ class Lexicon(LexiconData):
         row = self._rows.get(term)
         if row is None and self.settings and is_entry(term):
             (form,) = self.as_terms([term])
-            wildcards = [form[:n] + WILDCARD for n in range(len(form), 0, -1)]
-            known = (
-                each
-                for each in [form, *wildcards * (" " not in form)]
-                if each in self._rows
-            )
+            known = filter(self._rows.__contains__, [form, *wildcards_for(form)])
             row = self._rows.get(next(known, ""))
         if row is None:
             return None

@@ -8,7 +8,8 @@ import numpy as np
 
 from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon._decision import Decision, sorted_labels
-from sklearn_emolex.lexicon._entries import merge_rows, normal_forms
+from sklearn_emolex.lexicon._editing import with_marks
+from sklearn_emolex.lexicon._entries import merge_rows, normal_forms, stem_spellings
 from sklearn_emolex.lexicon._vectors import plain_settings, user_vectors
 from sklearn_emolex.prior import _shipped
 from sklearn_emolex.prior._spreading import spread
@@ -51,11 +52,13 @@ def seeded_fields(
     reached = spread_weights.any(axis=1) & ~np.isin(meaning.terms, all_seeds)
     entries = all_seeds + list(meaning.take(np.flatnonzero(reached)).terms)
     terms, weights = _as_terms(entries, np.vstack([own, spread_weights[reached]]), settings)
+    spellings = stem_spellings(entries, settings) | stem_spellings(all_seeds, settings)
     return {
         "terms": terms,
         "weights": weights.round(_DECIMALS),
         "decision": Decision(tuple(by_emotion)),
-        "settings": settings,
+        "settings": with_marks(settings, terms),
+        "spellings": spellings,
         "notes": notes,
     }
 

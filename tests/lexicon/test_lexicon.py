@@ -177,3 +177,20 @@ def test_what_can_be_no_term_is_simply_absent():
 def test_many_terms_are_removed_at_once():
     lexicon = Lexicon.from_dict({f"w{i}": {"joy": 1} for i in range(20_000)})
     assert lexicon.remove(lexicon.terms[::2]).weights.sum() == 10_000
+
+
+def test_looking_up_a_negated_word_finds_only_the_wildcards_that_match_it():
+    lexicon = Lexicon.from_dict({"no*": {"anger": 1}, "not_glad*": {"anger": 3}})
+    assert lexicon["nope"] == {"anger": 1}
+    assert lexicon["not_gladly"] == {"anger": 3}
+    assert "not_happy" not in lexicon
+
+
+def test_a_term_that_is_added_under_a_stemmer_keeps_its_word():
+    vectorizer = TermVectorizer(stemmer="snowball")
+    lexicon = Lexicon.from_dict({"smiling": {"joy": 1}}, vectorizer=vectorizer)
+    assert lexicon.update({}) == lexicon
+    edited = lexicon.update({"Happy": {"joy": 3}, "smiled": {"joy": 2}})
+    assert edited.top_terms("joy") == ["happi", "smile"]
+    edited.export("words.csv")
+    assert Lexicon.load("words.csv").top_terms("joy") == ["happy", "smiling"]

@@ -113,3 +113,18 @@ def test_a_few_seeds_classify_real_text(corpus):
     texts, labels = corpus("isear")
     predicted = KeywordSpottingClassifier(lexicon).fit(texts, labels).predict(texts)
     assert f1_score(labels, predicted, average="macro") > 0.45
+
+
+def test_stems_read_as_words_and_as_the_seeds_first():
+    vectorizer = TermVectorizer(stemmer="snowball")
+    lexicon = Lexicon.from_seeds({"joy": ["happy"]}, vectorizer=vectorizer)
+    assert lexicon.readable("happi") == "happy"
+    assert lexicon.readable("happili") == "happily"
+    lexicon.save("seeded.npz")
+    assert Lexicon.load("seeded.npz") == lexicon
+
+
+def test_a_seed_that_is_a_mark_matches():
+    with pytest.warns(UserWarning, match="count only as themselves"):
+        lexicon = Lexicon.from_seeds({"doubt": ["unsure", "?"]})
+    assert KeywordSpottingClassifier(lexicon).predict(["?"]).tolist() == ["doubt"]
