@@ -11,6 +11,7 @@ import numpy as np
 from sklearn.utils import Bunch
 
 import sklearn_emolex as lib
+from sklearn_emolex._numbering import distinct_places
 from sklearn_emolex._types import Array
 from sklearn_emolex._work import overlapped
 from sklearn_emolex.cli._console import note, with_progress
@@ -64,9 +65,8 @@ class _Annotator:
         self.n_rows = self.n_unmatched = 0
         # Some methods' weights are tiny, so the digits follow them.
         weights = np.abs(lexicon.weights[lexicon.weights != 0])
-        self.decimals = (
-            4 + max(0, -int(np.log10(np.median(weights)))) if weights.size else 4
-        )
+        typical = np.median(weights) if weights.size else 1
+        self.decimals = 4 + max(0, -int(np.log10(typical)))
 
     def names(self) -> list[str]:
         names = ["predicted"] if self.has_labels else []
@@ -91,10 +91,8 @@ class _Annotator:
     def _labels(self, found: Bunch, blank: list[int]) -> Picks:
         classes = self.model.classes_
         if found.labels.ndim == 2:
-            seen: dict[tuple[int, ...], int] = {}
-            rows = map(tuple, found.labels.tolist())
-            places = np.array([seen.setdefault(row, len(seen)) for row in rows])
-            labels = [", ".join(map(str, compress(classes, row))) for row in seen]
+            rows, places = distinct_places(map(tuple, found.labels.tolist()))
+            labels = [", ".join(map(str, compress(classes, row))) for row in rows]
         else:
             places = self.model.fitted_model().decider.winners(found.scores)
             labels = list(map(str, classes))

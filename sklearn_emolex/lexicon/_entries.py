@@ -1,12 +1,13 @@
 """Bringing entries from outside into the form that text takes."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from sklearn_emolex._kernels import layout
+from sklearn_emolex._numbering import distinct_places
 from sklearn_emolex._types import Array
 from sklearn_emolex.text._corpus import Corpus
 from sklearn_emolex.text._scanning import unicode_classes
@@ -96,6 +97,13 @@ def wildcards_for(term: str) -> list[str]:
     return [term[:end] + WILDCARD for end in range(len(term), start, -1)]
 
 
+def swap_words(term: str, swaps: Mapping[str, str]) -> str:
+    """Return a term, negated or not, with some of its words swapped for others."""
+    prefix = NEGATION_PREFIX if term.startswith(NEGATION_PREFIX) else ""
+    words = term.removeprefix(prefix).split(" ")
+    return prefix + " ".join([swaps.get(word, word) for word in words])
+
+
 def stem_spellings(entries: Sequence[str], settings: TextSettings) -> dict[str, str]:
     """Return a word of the entries for each of their stems."""
     if settings.stemmer is None:
@@ -120,10 +128,7 @@ def normalise(entries: Sequence[str], settings: TextSettings) -> tuple[list[str]
             f"links, long numbers, or words with punctuation: {some}",
             stacklevel=3,
         )
-    places: dict[str, int] = {}
-    names = (form or " ".join(entry.split()) for entry, form in pairs)
-    rows = np.array([places.setdefault(name, len(places)) for name in names], np.intp)
-    return list(places), rows
+    return distinct_places(form or " ".join(entry.split()) for entry, form in pairs)
 
 
 def merge_rows(values: Array, rows: Array, size: int, how: np.ufunc) -> Array:

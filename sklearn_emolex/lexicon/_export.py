@@ -1,17 +1,17 @@
 """Plain word lists for tools that know nothing of stems, negation or a bias."""
 
 import re
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
+from sklearn_emolex._numbering import distinct_places
 from sklearn_emolex._types import Array
 from sklearn_emolex.io._lexicon_files import EXPORTED, pick_format, write_word_list
 from sklearn_emolex.io._word_lists import WordList
 from sklearn_emolex.lexicon import _ranking
 from sklearn_emolex.lexicon._data import LexiconData
-from sklearn_emolex.lexicon._entries import merge_rows, normal_forms
+from sklearn_emolex.lexicon._entries import merge_rows, normal_forms, swap_words
 from sklearn_emolex.text._terms import NEGATION_PREFIX
 
 # In a dictionary every entry counts 1, so the weak terms of a learned lexicon stay out.
@@ -23,13 +23,7 @@ _SHORTEST_STEM = 5  # that becomes a wildcard; "happ*" would match "happen"
 _NOT_LITERAL = re.compile(r"[?\x00-\x1f]|\*.|(?<!\w)\*$|^%|^\s|\s$")
 
 
-def export(
-    lexicon: LexiconData,
-    path: Path,
-    format: str | None,
-    top_n: int | None,
-    readable: Callable[[str], str],
-) -> None:
+def export(lexicon: LexiconData, path: Path, format: str | None, top_n: int | None) -> None:
     """Write a word list, as :meth:`Lexicon.export` describes."""
     settings = lexicon.require_settings("be exported")
     format = pick_format(path, format, EXPORTED)
@@ -42,10 +36,10 @@ def export(
         strengths = _ranking.evidence(weights, lexicon.counts, lexicon.count_power)
         weights = _ranking.selected(weights, strengths, lexicon.emotions, top_n, None)
         rows = np.flatnonzero(weights.any(axis=1))
+    places = {lexicon.terms[row]: row for row in rows.tolist()}
     if thinned:
-        _drop_covered_phrases(weights, lexicon.terms, rows.tolist())
-    pairs = [(readable(lexicon.terms[row]), row) for row in rows.tolist()]
-    places = {lexicon.terms[row]: row for _, row in pairs}
+        _drop_covered_phrases(weights, places)
+    pairs = [(swap_words(term, lexicon.spellings), row) for term, row in places.items()]
     meanings = normal_forms([term for _, term in settings.concepts], settings)
     for (phrase, _), term in zip(settings.concepts, meanings, strict=True):
         if term in places:
@@ -88,9 +82,8 @@ def _strong(weights: Array, lexicon: LexiconData) -> Array:
     return np.where(weights >= lowest, weights, 0.0)
 
 
-def _drop_covered_phrases(weights: Array, terms: tuple[str, ...], rows: list[int]) -> None:
+def _drop_covered_phrases(weights: Array, places: dict[str, int]) -> None:
     """Unlist "so glad" wherever "glad" is listed, as LIWC and quanteda count them once."""
-    places = {terms[row]: row for row in rows}
     for term, row in places.items():
         for word in term.split(" "):
             if word != term and word in places:
@@ -103,10 +96,8 @@ def _is_long_stem(term: str) -> bool:
 
 def _merged(pairs: list[tuple[str, int]], weights: Array, lexicon: LexiconData) -> WordList:
     """Give each entry the weights of its row; of two rows, the larger."""
-    places: dict[str, int] = {}
-    targets = np.array([places.setdefault(e, len(places)) for e, _ in pairs], np.intp)
+    entries, targets = distinct_places(entry for entry, _ in pairs)
     values = weights[[row for _, row in pairs]]
     emotions = list(map(str, lexicon.emotions))
-    return WordList(
-        list(places), emotions, merge_rows(values, targets, len(places), np.maximum)
-    )
+    merged = merge_rows(values, targets, len(entries), np.maximum)
+    return WordList(entries, emotions, merged)

@@ -15,7 +15,13 @@ from sklearn_emolex.io._table import Reading
 from sklearn_emolex.lexicon import _editing, _ranking
 from sklearn_emolex.lexicon._data import LexiconData
 from sklearn_emolex.lexicon._decision import Decision
-from sklearn_emolex.lexicon._entries import is_entry, normal_forms, normalise, wildcards_for
+from sklearn_emolex.lexicon._entries import (
+    is_entry,
+    normal_forms,
+    normalise,
+    swap_words,
+    wildcards_for,
+)
 from sklearn_emolex.lexicon._export import export
 from sklearn_emolex.lexicon._files import load, save
 from sklearn_emolex.lexicon._html import lexicon_html
@@ -24,7 +30,6 @@ from sklearn_emolex.lexicon._ranking import Cutoff
 from sklearn_emolex.lexicon._seeds import seeded_fields
 from sklearn_emolex.prior._vectors import WordVectors
 from sklearn_emolex.text._settings import Stemmer
-from sklearn_emolex.text._terms import NEGATION_PREFIX
 from sklearn_emolex.text._vectorizer import resolve
 
 
@@ -244,7 +249,7 @@ class Lexicon(LexiconData):
         >>> Lexicon.load("words.dic")["glad"]
         {'joy': 1.0}
         """
-        export(self, Path(path), format, top_n, self.readable)
+        export(self, Path(path), format, top_n)
 
     def top_terms(self, emotion: Any, n: int = 10, *, readable: bool = False) -> list[str]:
         """Return an emotion's ``n`` strongest terms, ranked by evidence.
@@ -259,9 +264,7 @@ class Lexicon(LexiconData):
 
     def readable(self, term: str) -> str:
         """Return a term with each stem replaced by its most frequent word."""
-        stems = term.removeprefix(NEGATION_PREFIX).split(" ")
-        words = " ".join(self.spellings.get(stem, stem) for stem in stems)
-        return NEGATION_PREFIX * term.startswith(NEGATION_PREFIX) + words
+        return swap_words(term, self.spellings)
 
     def cutoff_at(self, emotion: Any, n: int) -> float:
         """Return the weight of an emotion's ``n``-th term, for use as a ``cutoff``."""

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from sklearn_emolex._numbering import distinct_places
 from sklearn_emolex.lexicon._backoff import Backoff
 from sklearn_emolex.lexicon._data import PER_TERM
 from sklearn_emolex.lexicon._editing import AnyLexicon
-from sklearn_emolex.lexicon._entries import merge_rows
+from sklearn_emolex.lexicon._entries import merge_rows, swap_words
 from sklearn_emolex.text._folding import fold, respell
 from sklearn_emolex.text._languages import language_code
 from sklearn_emolex.text._settings import TextSettings, build_stemmer
@@ -51,9 +52,8 @@ def with_current_stems(lexicon: AnyLexicon) -> AnyLexicon:
         return lexicon
     step = 1 + len(lexicon.spellings) // _N_PROBES
     probes = dict(islice(lexicon.spellings.items(), 0, None, step))
-    if not _has_stemmer(settings) or _spell(list(probes.values()), settings) == list(
-        probes
-    ):
+    stems, words = list(probes), list(probes.values())
+    if not _has_stemmer(settings) or _spell(words, settings) == stems:
         return lexicon
     if callable(settings.stemmer):
         raise ValueError("it was made with another stemmer function than the one given.")
@@ -77,45 +77,39 @@ def _spell(words: list[str], settings: TextSettings) -> list[str]:
 def _respelled(lexicon: AnyLexicon) -> AnyLexicon:
     """Spell each word of each term anew: a stem from its real word, if that is known."""
     settings = lexicon.require_settings("be loaded")
+    unstemmed = replace(settings, stemmer=None)
     split = [term.removeprefix(NEGATION_PREFIX).split(" ") for term in lexicon.terms]
     words = list({word: None for parts in split for word in parts})
-    new = dict(zip(words, _spell(words, replace(settings, stemmer=None)), strict=True))
+    new = dict(zip(words, _spell(words, unstemmed), strict=True))
     spellings = dict(lexicon.spellings)
     if spellings and _has_stemmer(settings):
-        real = _spell(list(spellings.values()), replace(settings, stemmer=None))
+        real = _spell(list(spellings.values()), unstemmed)
         stems = _spell(real, settings)
         new |= dict(zip(spellings, stems, strict=True))
         spellings = dict(zip(stems, real, strict=True))
-    terms = [
-        NEGATION_PREFIX * term.startswith(NEGATION_PREFIX)
-        + " ".join(map(new.__getitem__, parts))
-        for term, parts in zip(lexicon.terms, split, strict=True)
-    ]
-    return _renamed(replace(lexicon, spellings={}), terms, spellings)
+    names = [swap_words(term, new) for term in lexicon.terms]
+    return _renamed(lexicon, names, spellings)
 
 
 def _renamed(
-    lexicon: AnyLexicon, terms: list[str], spellings: dict[str, str]
+    lexicon: AnyLexicon, names: list[str], spellings: dict[str, str]
 ) -> AnyLexicon:
-    places: dict[str, int] = {}
-    rows = np.array([places.setdefault(term, len(places)) for term in terms], np.intp)
+    terms, rows = distinct_places(names)
     arrays: dict[str, Any] = {
-        name: merge_rows(array, rows, len(places), PER_TERM[name])
+        name: merge_rows(array, rows, len(terms), PER_TERM[name])
         for name, array in lexicon.per_term().items()
     }
     if lexicon.document_counts is not None:
         # Of learned terms that merge, the best attested stands: "sooo" gives way to "so".
         order = np.lexsort((-lexicon.document_counts, rows))
-        best = order[np.searchsorted(rows[order], np.arange(len(places)))]
+        best = order[np.searchsorted(rows[order], np.arange(len(terms)))]
         arrays["weights"] = lexicon.weights[best]
         arrays["neutral"] = None if lexicon.neutral is None else lexicon.neutral[best]
-    return replace(lexicon, terms=tuple(places), spellings=spellings, **arrays)
+    return replace(lexicon, terms=tuple(terms), spellings=spellings, **arrays)
 
 
 def _refolded(backoff: Backoff, language: str | None) -> Backoff:
     """Respell the fragments; the weights of two that become one are added."""
-    places: dict[str, int] = {}
-    respelled = unpack(respell(pack(backoff.fragments), language))
-    rows = np.array([places.setdefault(part, len(places)) for part in respelled], np.intp)
-    weights = merge_rows(backoff.weights, rows, len(places), np.add)
-    return replace(backoff, fragments=tuple(places), weights=weights)
+    fragments, rows = distinct_places(unpack(respell(pack(backoff.fragments), language)))
+    weights = merge_rows(backoff.weights, rows, len(fragments), np.add)
+    return replace(backoff, fragments=tuple(fragments), weights=weights)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from sklearn_emolex._numbering import distinct_places
 from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon._decision import Decision, sorted_labels
 from sklearn_emolex.lexicon._editing import with_marks
@@ -109,7 +110,5 @@ def _as_terms(
     entries: list[str], weights: Array, settings: TextSettings
 ) -> tuple[tuple[str, ...], Array]:
     """Stem the entries and drop stop words. Of namesakes, the larger weight stays."""
-    places: dict[str, int] = {}
-    forms = normal_forms(entries, settings)
-    rows = np.array([places.setdefault(f, len(places)) if f else -1 for f in forms])
-    return tuple(places), merge_rows(weights.astype(float), rows, len(places), np.maximum)
+    terms, rows = distinct_places(normal_forms(entries, settings))
+    return tuple(terms), merge_rows(weights.astype(float), rows, len(terms), np.maximum)

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from sklearn_emolex._numbering import distinct_places
 from sklearn_emolex._types import Array
 from sklearn_emolex.text._tables import StringTable, pack
 
@@ -42,14 +43,11 @@ class TermVectors:
 
     def renamed(self, names: Sequence[str | None]) -> "TermVectors":
         """Give each term a new name, or None to drop it. Namesakes get their mean."""
-        places: dict[str, int] = {}
-        rows = np.array(
-            [places.setdefault(n, len(places)) if n else -1 for n in names], int
-        )
-        sums = np.zeros((len(places), self.vectors.shape[1]), self.vectors.dtype)
+        terms, rows = distinct_places(names)
+        sums = np.zeros((len(terms), self.vectors.shape[1]), self.vectors.dtype)
         np.add.at(sums, rows[rows >= 0], self.vectors[rows >= 0])
         sums /= np.bincount(rows[rows >= 0])[:, None]
-        return TermVectors(tuple(places), sums)
+        return TermVectors(tuple(terms), sums)
 
     @cached_property
     def typical_length(self) -> float:
