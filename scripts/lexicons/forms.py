@@ -116,6 +116,7 @@ def _suffixed(stem: str, suffixes: list[str]) -> Iterator[str]:
     if not _VOWELS.keys() & set(stem):
         return
     aorist = "(A)r" if sum(letter in _VOWELS for letter in stem) == 1 else "(I)r"
+    softens = suffixes is _NOUN and len(stem) > 4 and stem[-1] == "k"  # before a vowel
     for suffix in suffixes:
         suffix = suffix.replace("AORIST", aorist)
         word = stem[:-1] if suffix.startswith("Iyor") and stem[-1] in _VOWELS else stem
@@ -125,13 +126,7 @@ def _suffixed(stem: str, suffixes: list[str]) -> Iterator[str]:
             high = next((_VOWELS[v] for v in reversed(word) if v in _VOWELS), "i")
             sounds = {"I": high, "A": "a" if high in "ıu" else "e"}
             sounds["D"] = "t" if word[-1] in "çfhkpsşt" else "d"
-            if (
-                word == stem
-                and word[-1] == "k"
-                and len(word) > 4
-                and letter in "AI"
-                and suffixes is _NOUN
-            ):
+            if softens and word == stem and letter in "AI":
                 word = word[:-1] + "ğ"
             word += sounds.get(letter, letter)
         yield word

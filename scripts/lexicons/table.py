@@ -56,11 +56,11 @@ def table_of(vocabulary: Vocabulary, english: Vocabulary, teacher: affect.Teache
     listed = written.words(language, written.fine_emotions())
     silent = np.arange(len(names)) < FUNCTION_WORDS
     silent[vocabulary.rows(listed.texts)] = ~listed.strengths.any(axis=1)
-    negators = word_list(language, "negators_before") + word_list(
-        language, "negators_after"
-    )
+    negators = word_list(language, "negators_before")
+    negators += word_list(language, "negators_after")
     silent |= np.isin(vocabulary.terms, negators)
-    silent |= names | forms.are_negative(vocabulary.terms, language)
+    barred = names | forms.are_negative(vocabulary.terms, language)
+    silent |= barred
     silent |= _foreign(vocabulary, listed.texts) & (broad.max(axis=1) < STRONG)
     doubtful = broad.max(axis=1) < _needed(vocabulary, listed.texts)
     terms = np.array(vocabulary.terms, object)
@@ -69,7 +69,6 @@ def table_of(vocabulary: Vocabulary, english: Vocabulary, teacher: affect.Teache
     table += _copies(table, forms.inflections(_strong(table), language))
     table += _copies(table, forms.unaccented(_strong(table)))
     if language == "tr":  # no list holds all of its suffixes
-        barred = names | forms.are_negative(vocabulary.terms, language)
         barred[vocabulary.rows(listed.texts)] |= ~listed.strengths.any(axis=1)
         stems = table.terms[(table.broad.max(axis=1) > WILDCARD_STRENGTH) & ~table.silent]
         table += _copies(table, forms.wildcards(stems.tolist(), terms[barred].tolist()))

@@ -72,9 +72,8 @@ def report(
     )
     with replacing(output) as draft:
         draft.write_text(page, encoding="utf-8")
-    unused = {"--label": y, "--group": groups, "--date": dates}
-    flags = ", ".join(flag for flag, column in unused.items() if column is None)
-    note(
-        f"Wrote {output}{', which quotes from the texts' * quotes}."
-        + f" For more sections, name columns with {flags}." * bool(flags)
-    )
+    done = f"Wrote {output}, which quotes from the texts." if quotes else f"Wrote {output}."
+    columns = {"--label": y, "--group": groups, "--date": dates}
+    if unused := [flag for flag, column in columns.items() if column is None]:
+        done += f" For more sections, name columns with {', '.join(unused)}."
+    note(done)

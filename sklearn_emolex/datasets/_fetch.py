@@ -71,18 +71,14 @@ def fetch_goemotions(
     texts, target = _fetch(base_url, f"{subset}.tsv", data_home, "goemotions", range(28))
     if ekman:
         groups = dict(sorted((_EKMAN | {"neutral": "neutral"}).items()))
-        belongs = np.array(
-            [[n in group.split() for group in groups.values()] for n in names]
-        )
-        target, names = target @ belongs > 0, list(groups)
-        rows = np.flatnonzero(target.sum(axis=1) == 1)
-        texts, target = (
-            [texts[row] for row in rows],
-            np.array(names)[target[rows].argmax(axis=1)],
-        )
-    return dataset(
-        texts, target, names, "GoEmotions, by Demszky et al. (2020). CC BY 4.0.", return_X_y
-    )
+        belongs = [[name in group.split() for group in groups.values()] for name in names]
+        grouped = target @ np.array(belongs) > 0
+        rows = np.flatnonzero(grouped.sum(axis=1) == 1)
+        names = list(groups)
+        texts = [texts[row] for row in rows]
+        target = np.array(names)[grouped[rows].argmax(axis=1)]
+    about = "GoEmotions, by Demszky et al. (2020). CC BY 4.0."
+    return dataset(texts, target, names, about, return_X_y)
 
 
 def fetch_xed(

@@ -12,6 +12,8 @@ from sklearn_emolex._options import check_option
 from sklearn_emolex.datasets._bundled import dataset
 
 _EMOTIONS = ("anger", "disgust", "fear", "joy", "sadness", "surprise")
+# The published files hold bare ampersands, which an XML parser refuses.
+_INSTANCE = re.compile(r'<instance id="(\d+)">([^<]*)</instance>')
 
 
 def load_semeval2007(
@@ -36,13 +38,9 @@ def load_semeval2007(
         ``DESCR``.
     """
     check_option(subset, "subset", ("test", "trial"))
-    xml, gold = (
-        _find(folder, f"affectivetext_{subset}.{end}") for end in ("xml", "emotions.gold")
-    )
-    # The published files hold bare ampersands, which an XML parser refuses.
-    texts = dict(
-        re.findall(r'<instance id="(\d+)">([^<]*)</instance>', xml.read_text("utf-8"))
-    )
+    xml = _find(folder, f"affectivetext_{subset}.xml")
+    gold = _find(folder, f"affectivetext_{subset}.emotions.gold")
+    texts = dict(_INSTANCE.findall(xml.read_text("utf-8")))
     ratings = {}
     for number, line in enumerate(gold.read_text("utf-8-sig").splitlines(), 1):
         if cells := line.split():
@@ -53,16 +51,12 @@ def load_semeval2007(
         raise ValueError(f"The ids {unmatched[:5]} are in only one of {xml} and {gold}.")
     target = np.array([ratings[key] for key in texts])
     about = "SemEval-2007 Task 14, by Strapparava and Mihalcea (2007)."
-    return dataset(
-        [html.unescape(text).strip() for text in texts.values()],
-        target,
-        _EMOTIONS,
-        about,
-        return_X_y,
-    )
+    headlines = [html.unescape(text).strip() for text in texts.values()]
+    return dataset(headlines, target, _EMOTIONS, about, return_X_y)
 
 
 def _find(folder: str | os.PathLike[str], name: str) -> Path:
-    for path in sorted(Path(folder).rglob(name)):
-        return path
-    raise FileNotFoundError(f"There is no {name} in or under {folder}.")
+    paths = sorted(Path(folder).rglob(name))
+    if not paths:
+        raise FileNotFoundError(f"There is no {name} in or under {folder}.")
+    return paths[0]

@@ -155,7 +155,13 @@ def to_numbers(cells: Sequence[Any]) -> Array:
     typed = [text for cell, text in texts.items() if isinstance(cell, str)]
     has_points = any("." in text for text in typed)
     has_commas = any("," in text and not _THOUSANDS.fullmatch(text) for text in typed)
-    unclear = "" if has_commas and not has_points else ",." if has_commas else ","
+    # The marks that may stand for thousands, in a cell such as 1,250 or 1.250.
+    if not has_commas:
+        unclear = ","
+    elif has_points:
+        unclear = ",."
+    else:
+        unclear = ""
 
     def read(cell: Any, text: str) -> float:
         if text in _TICKS:

@@ -24,7 +24,7 @@ _SECTIONS = ("decision", "settings", "backoff")  # each is a dict with keys of o
 _WORD_LISTS = ("terms", "backoff.fragments")
 _MOST_DECIMALS = 6  # that are tried; more seldom fit a smaller type
 _MOST_COMPRESSED = 8_000_000  # bytes; larger arrays would take too long to unpack
-_COMPRESSION_LEVEL = 1  # zlib's default takes five times as long, to save about 4%
+_COMPRESSION_LEVEL = 1  # 6 takes five times as long, and saves 4% of a large file
 
 
 def flatten(content: Content) -> Content:

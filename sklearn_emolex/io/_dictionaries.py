@@ -2,7 +2,6 @@
 
 import re
 import warnings
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -19,14 +18,15 @@ _CONDITION = re.compile(r"(\([\d ]+\)|<[^>]*>)\d+/?")
 _SYNSET = re.compile(r"\w#\w*\d+")
 
 
-def _lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
+def _lines(path: Path, encoding: str) -> list[tuple[int, str]]:
+    """Return the number and the text of each line that is not blank."""
     with open_text(path, encoding) as file:
-        yield from [(n, line.strip()) for n, line in enumerate(file, 1) if line.strip()]
+        return [(n, line.strip()) for n, line in enumerate(file, 1) if line.strip()]
 
 
 def read_dic(path: Path, encoding: str) -> WordList:
     """Read a dictionary in LIWC's format."""
-    lines = list(_lines(path, encoding))
+    lines = _lines(path, encoding)
     fences = [i for i, (_, line) in enumerate(lines) if line == "%"]
     if len(fences) < 2:
         raise ValueError("a .dic file must list its categories between two lines of %.")
