@@ -116,14 +116,15 @@ def lexicons(options):
 def features(options):
     """Macro-F1 of an untuned SVM on TF-IDF, alone and joined by UMM's scores."""
     warnings.simplefilter("ignore", ConvergenceWarning)
-    joined = make_union(TfidfVectorizer(), lib.UMMLexiconLearner())
-    _score_all(
-        options,
-        lambda _: {
+
+    def models(vectorizer):
+        joined = make_union(TfidfVectorizer(), lib.UMMLexiconLearner(vectorizer=vectorizer))
+        return {
             "TF-IDF": make_pipeline(TfidfVectorizer(), LinearSVC(random_state=0)),
             "TF-IDF + UMM": make_pipeline(joined, LinearSVC(random_state=0)),
-        },
-    )
+        }
+
+    _score_all(options, models)
 
 
 def peers(options):
