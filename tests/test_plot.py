@@ -220,12 +220,29 @@ def test_an_arc_marks_its_peaks():
     assert [(note.get_text(), note.xy[0]) for note in axes.texts] == [("1", 9)]
 
 
+def test_the_line_of_a_long_arc_reaches_every_peak_and_the_end():
+    passages = ["a bus"] * 6002
+    passages[1001] = passages[6001] = "glad"
+    arc = analysis.emotion_arc(LEXICON, passages, smoothing=0)
+    (axes,) = EmotionArcDisplay.from_arc(arc, emotions="joy").ax_
+    _, line, peaks = (set(map(tuple, each.get_xydata())) for each in axes.lines)
+    assert len(peaks) == 2
+    assert peaks <= line
+    assert len(line) < 2500
+
+
+def test_top_terms_take_one_emotion_that_is_a_number():
+    lexicon = Lexicon.from_dict({"glad": {0: 1}, "eek": {1: 2}})
+    assert TopTermsDisplay.from_lexicon(lexicon, emotions=1).terms == {1: [("eek", 2)]}
+
+
 def test_confusions_and_mistakes():
     table = analysis.confusion_table(LEXICON, TEXTS, LABELS)
     cells = ConfusionDisplay.from_table(table).ax_.texts
     assert [cell.get_text() for cell in cells] == ["6", "3", "6", "3"]
     display = TopTermsDisplay.from_mistakes(analysis.mistake_terms(LEXICON, TEXTS, LABELS))
     assert display.terms == {"fear as joy (3)": [("glad", 2)], "joy as neutral (3)": []}
+    assert [len(axes.texts) for axes in display.ax_] == [0, 1]  # "no terms"
 
 
 def test_long_names_leave_room_for_the_figure():

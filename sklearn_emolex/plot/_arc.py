@@ -1,13 +1,15 @@
 """The course of the emotions through a long text."""
 
+from math import ceil
 from typing import Any, Self
 
 import numpy as np
 
+from sklearn_emolex._types import Array
 from sklearn_emolex.analysis._arc import arc_peaks
 from sklearn_emolex.plot import _canvas
 
-_MOST_POINTS = 2000  # more than a panel has pixels
+_MOST_STRETCHES = 1000  # of a line; more than a panel has pixels
 
 
 class EmotionArcDisplay:
@@ -57,20 +59,33 @@ class EmotionArcDisplay:
         margin = 0.05 * (above - below) or 1
         for axes, curve in zip(self.ax_, curves, strict=False):
             mean = curve["score"].mean()
-            thinned = curve.iloc[:: -(-len(curve) // _MOST_POINTS)]
+            thinned = curve.iloc[_outline(curve["smoothed"].to_numpy())]
             axes.axhline(mean, color="0.7", linewidth=0.8)
             axes.plot(thinned["passage"], thinned["smoothed"], color=_canvas.BLUE)
             axes.set_ylim(mean + below - margin, mean + above + 5 * margin)
             axes.margins(x=0.01)
             axes.locator_params(axis="x", integer=True, nbins=12 // columns + 1)
             if n_peaks:
-                peaks = arc_peaks(curve, n_peaks=n_peaks).drop_duplicates("peak")
-                axes.plot(peaks["summit"], peaks["height"], "o", color=_canvas.ORANGE, ms=4)
-                for rank, *place in peaks[["peak", "summit", "height"]].itertuples(False):
-                    axes.annotate(
-                        rank, place, (0, 4), textcoords="offset points", ha="center"
-                    )
+                _mark_peaks(axes, arc_peaks(curve, n_peaks=n_peaks))
         _canvas.label_panels(self.ax_, "x", "passage", ax is None)
         _canvas.label_panels(self.ax_, "y", "smoothed score", ax is None)
         self.figure_ = self.ax_[0].figure
         return self
+
+
+def _outline(values: Array) -> Array:
+    """Return the places to draw: the ends, and each stretch's lowest and highest point."""
+    step = ceil(len(values) / _MOST_STRETCHES)
+    places = {0, len(values) - 1}
+    for start in range(0, len(values), step):
+        stretch = values[start : start + step]
+        places |= {start + int(stretch.argmin()), start + int(stretch.argmax())}
+    return np.array(sorted(places))
+
+
+def _mark_peaks(axes: Any, drivers: Any) -> None:
+    peaks = drivers.drop_duplicates("peak")
+    axes.plot(peaks["summit"], peaks["height"], "o", color=_canvas.ORANGE, markersize=4)
+    for peak in peaks.itertuples():
+        place = peak.summit, peak.height
+        axes.annotate(peak.peak, place, (0, 4), textcoords="offset points", ha="center")

@@ -1,6 +1,7 @@
 """What the figures share: their axes, colours and percentages."""
 
 from collections.abc import Iterable, Sequence
+from math import ceil
 from textwrap import fill
 from typing import Any
 
@@ -33,8 +34,8 @@ def panels(
     """
     titles, style = drawable(titles)
     if ax is None:
-        rows = -(-len(titles) // columns)
-        columns = -(-len(titles) // rows)
+        rows = ceil(len(titles) / columns)
+        columns = ceil(len(titles) / rows)
         figure = require("matplotlib.pyplot", "plot").figure(
             figsize=(max(size[0] * columns + names, 5.5), size[1] * rows + 0.4),
             layout="constrained",
@@ -74,8 +75,9 @@ def name_rows(ax: Any, names: Iterable[Any], *, stripes: bool = False) -> None:
     ax.set_yticks(range(len(labels)), labels, **style)
     ax.set_ylim(max(len(labels), 1) - 0.5, -0.5)
     ax.tick_params(axis="y", length=0)
-    for row in range(0, len(labels) * stripes, 2):
-        ax.axhspan(row - 0.5, row + 0.5, color="0.95", zorder=0, linewidth=0)
+    if stripes:
+        for row in range(0, len(labels), 2):
+            ax.axhspan(row - 0.5, row + 0.5, color="0.95", zorder=0, linewidth=0)
 
 
 def add_legend(ax: Any, handles: list[Any], names: Iterable[Any]) -> None:
@@ -140,7 +142,8 @@ def choose(names: Iterable[Any], wanted: Any) -> list[int]:
     names = list(names)
     if wanted is None:
         return list(range(len(names)))
-    wanted = [wanted] if np.ndim(wanted) == 0 else list(wanted)
+    several = isinstance(wanted, Iterable) and not isinstance(wanted, str)
+    wanted = list(wanted) if several else [wanted]
     if not wanted or any(name not in names for name in wanted):
         raise ValueError(f"emotions must be among {names}; got {wanted}.")
     return [names.index(name) for name in wanted]

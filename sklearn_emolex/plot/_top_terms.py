@@ -51,14 +51,11 @@ class TopTermsDisplay:
     ) -> Self:
         """Plot the top ``n`` terms of some emotions, by default of all."""
         lexicon.require_settings("be plotted")
-        emotions = [emotions] if isinstance(emotions, str) else emotions
-        terms = {
-            emotion: [
-                (lexicon.readable(t), lexicon[t][emotion])
-                for t in lexicon.top_terms(emotion, n)
-            ]
-            for emotion in (lexicon.emotions if emotions is None else emotions)
-        }
+        terms = {}
+        for column in _canvas.choose(lexicon.emotions, emotions):
+            emotion = lexicon.emotions[column]
+            top = lexicon.top_terms(emotion, n)
+            terms[emotion] = [(lexicon.readable(t), lexicon[t][emotion]) for t in top]
         return cls(terms=terms).plot(ax=ax)
 
     @classmethod
@@ -94,6 +91,8 @@ class TopTermsDisplay:
                 range(len(pairs)), [weight for _, weight in pairs], color=_canvas.BLUE
             )
             _canvas.name_rows(axes, [term for term, _ in pairs])
+            if not pairs:
+                axes.text(0.5, 0.5, "no terms", ha="center", transform=axes.transAxes)
             axes.set_ylim(longest - 0.4, -0.6)
             axes.locator_params(axis="x", nbins=3)
             if ax is None and axes is not self.ax_[0]:

@@ -56,11 +56,10 @@ class WordShiftDisplay:
             raise ValueError("No term of the lexicon occurs in the two groups' texts.")
         totals = shift_totals(self.shift)
         emotion = totals.index[0] if emotion is None else emotion
-        _canvas.choose(totals.index, emotion)
+        _canvas.choose(totals.index, [emotion])  # refuses one that the table lacks
         table = self.shift[self.shift["emotion"] == emotion]
-        top = table.iloc[
-            np.argsort(-table["contribution"].abs().to_numpy(), kind="stable")[:n]
-        ]
+        sizes = table["contribution"].abs().to_numpy()
+        top = table.iloc[np.argsort(-sizes, kind="stable")[:n]]
         group, other = (in_sentence(table[key].iloc[0], 24) for key in ("group", "other"))
         name = in_sentence(emotion, 24)
         kinds = {  # by whether the weight is positive, and the group uses the term more
