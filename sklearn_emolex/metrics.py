@@ -120,7 +120,8 @@ def perplexity(estimator: Any, X: Any, y: Any, *, average: bool = True) -> Any:
     logs, lengths = estimator.log_likelihood(through(before, X))
     emotions = estimator.classes_.tolist()
     shares = emotion_table(y, emotions, len(logs), unseen=True)[:, : len(emotions)]
-    totals, sizes = (np.where(shares > 0, logs, 0) * shares).sum(axis=0), lengths @ shares
+    logs = np.where(shares > 0, logs, 0)  # -inf under another emotion must not become NaN
+    totals, sizes = (logs * shares).sum(axis=0), lengths @ shares
     if not sizes.any():
         raise ValueError("X holds no word that the learner has seen.")
     values = {
@@ -192,10 +193,10 @@ def coverage(lexicon: Any, X: Any) -> float:
     >>> coverage(Lexicon.from_dict({"glee": {"joy": 1}}), ["pure glee", "a bus"])
     0.25
     """
-    before, lexicon = (
-        ([], lexicon) if isinstance(lexicon, Lexicon) else named_lexicon(lexicon)
-    )
-    return float(KeywordSpottingClassifier(lexicon).coverage(through(before, X)).mean())
+    if not isinstance(lexicon, Lexicon):
+        before, lexicon = named_lexicon(lexicon)
+        X = through(before, X)
+    return float(KeywordSpottingClassifier(lexicon).coverage(X).mean())
 
 
 def map_scorer(estimator: Any, X: Any, y: Any) -> float:

@@ -64,6 +64,9 @@ def test_predict_serves_any_estimator_and_tells_fits_apart(frame, sample):
 def test_misuse_is_refused(frame):
     with pytest.raises(TypeError, match="count-based"):
         distributed.fit(lib.SLDALexiconLearner(), frame["text"], frame["label"])
+    ready = lib.KeywordSpottingClassifier(lib.Lexicon.from_dict({"glad": {"joy": 1}}))
+    with pytest.raises(TypeError, match="needs a learner"):
+        distributed.fit(ready, frame["text"], frame["label"])
     with pytest.raises(ValueError, match="partitioned alike"):
         distributed.fit(learner(), frame["text"], frame["label"].repartition(npartitions=2))
     with pytest.raises(ValueError, match="In partition 0: The text in row 0"):

@@ -7,7 +7,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from sklearn_emolex import Lexicon
+from sklearn_emolex import Lexicon, UMMLexiconLearner
 from sklearn_emolex.analysis import emotion_shares
 from sklearn_emolex.report import html_report
 
@@ -97,3 +97,22 @@ def test_labelling_the_top_of_a_file_in_order_of_time_is_flagged():
     y, dates = ["joy", "fear"] * 25 + [None] * 150, [2023] * 100 + [2024] * 100
     with pytest.warns(UserWarning, match="Some periods were labelled more densely"):
         html_report(LEXICON, ["a bus"] * 200, y, dates=dates, period="year")
+
+
+def test_the_method_claims_no_correction_by_a_lexicon_that_saw_the_labels(sample):
+    lexicon = UMMLexiconLearner().fit(*sample).lexicon_
+    with pytest.warns(UserWarning, match="has learned from"):
+        page = Page(html_report(lexicon, *sample))
+    assert "gave the shares alone" in page.text
+    assert "prediction-powered" not in page.text.lower()
+
+
+def test_the_method_claims_no_differences_for_one_group():
+    page = Page(html_report(LEXICON, ["glad", "eek"], ["joy", "fear"], ["north"] * 2))
+    assert "Wilson" in page.text
+    assert "Mee" not in page.text
+
+
+def test_with_no_labels_a_report_asks_for_a_lexicon():
+    with pytest.raises(ValueError, match="pass a lexicon"):
+        html_report(None, ["glad"])

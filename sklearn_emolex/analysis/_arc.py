@@ -13,9 +13,8 @@ from sklearn_emolex._types import Array
 from sklearn_emolex.analysis._inputs import read_texts
 from sklearn_emolex.analysis._passages import split, trimmed
 from sklearn_emolex.analysis._reading import documents_of, reader_of
+from sklearn_emolex.estimators._model import LexiconModel
 from sklearn_emolex.estimators._unwrapping import through
-from sklearn_emolex.lexicon._decision import Decider
-from sklearn_emolex.lexicon._lexicon import Lexicon
 from sklearn_emolex.text._documents import require_documents
 
 # The default smoothing, as a share of the text: it leaves about ten rises and falls.
@@ -38,7 +37,7 @@ def emotion_arc(
         Fitted or ready. It may be a pipeline or a search that holds a lexicon.
     text : str or sequence of str
         One text, or its passages in order. Their spans then point into the passages
-        joined by line breaks.
+        joined by line breaks. Blank passages are left out, and get no number.
     passage : {"sentence", "paragraph", "line"} or int, default="sentence"
         Where to cut one text: at sentence marks and blank lines, at blank lines, at every
         line break, or after this many words.
@@ -80,7 +79,7 @@ def emotion_arc(
 
     preparing, reader = reader_of(model)
     scores = reader.emotion_scores(through(preparing, passages))
-    present = _present(scores, reader.lexicon_)
+    present = _present(scores, reader.fitted_model())
     scores = np.ascontiguousarray(scores.T)
     n_emotions, size = scores.shape
     columns = {
@@ -102,15 +101,15 @@ def emotion_arc(
     return pandas.DataFrame(columns, copy=False)
 
 
-def _present(scores: Array, lexicon: Lexicon) -> Array:
+def _present(scores: Array, model: LexiconModel) -> Array:
     """Tell which passages have each emotion. Every passage has a place on a scale."""
+    lexicon, decider = model.lexicon, model.decider
     if lexicon.decision.scale:
         return np.ones(scores.shape, bool)
     raised = scores > (0 if lexicon.bias is None else lexicon.bias)
     if not lexicon.is_learned:
         return raised
     # Learned weights give nearly every word a little of every emotion.
-    decider = Decider(lexicon.decision, lexicon.bias)
     if lexicon.decision.multilabel:
         return np.asarray(raised & (decider.predict(scores) > 0))
     places = [decider.classes.tolist().index(emotion) for emotion in lexicon.emotions]
@@ -196,7 +195,7 @@ def _peaks(curve: Array, scores: Array, n: int) -> list[tuple[int, Array]]:
     scores = np.pad(scores, 1, constant_values=-np.inf)
 
     def drivers(summit: int, first: int, last: int) -> Array:
-        # Lower scores pull the summit down.
+        # A passage that scores below the summit pulls it down, and so drives nothing.
         places = first + np.flatnonzero(scores[first : last + 1] >= curve[summit] - 1e-9)
         return np.asarray(places[np.argsort(-scores[places], kind="stable")])
 
@@ -216,5 +215,5 @@ def _peaks(curve: Array, scores: Array, n: int) -> list[tuple[int, Array]]:
             elif other > summit:
                 last = min(last, summit + curve[summit:other].argmin())
         if len(places := drivers(summit, first, last)):
-            peaks.append((int(summit) - 1, places - 1))
+            peaks.append((int(summit) - 1, places - 1))  # less the padding
     return peaks

@@ -186,7 +186,7 @@ class _Checked:
 
 
 def _check(model: Any, texts: Any, y: Any, cv: Any) -> _Checked:
-    model, texts = as_model(model), read_texts(texts)
+    model, texts = as_model(model, has_labels=True), read_texts(texts)
     labels = read_labels(y, texts)
     if _is_fitted(model):
         held_out = HeldOut.of_fitted(model, texts)

@@ -16,7 +16,7 @@ from sklearn_emolex.analysis._reading import documents_of, span_reader
 from sklearn_emolex.text._arrow import ArrowTexts
 
 # Characters of context per word asked for. It cuts scripts that have no spaces short.
-_LONGEST_WORD = 15
+_PER_WORD = 15
 
 
 def term_matches(
@@ -98,7 +98,7 @@ def concordance(
     read = read_texts(texts)
     found = _find(model, texts, read, terms)
     words = re.compile(rf"\S*(?:\s+\S+){{0,{window}}}")  # and any attached punctuation
-    reach = window * _LONGEST_WORD
+    reach = (window + 1) * _PER_WORD if window else 0  # with room for one long word
     before, match, after = [], [], []
     assert read.documents is not None
     rows, places = np.unique(found.document, return_inverse=True)

@@ -15,7 +15,7 @@ from sklearn_emolex.analysis._inputs import BATCH, Labels, Texts, pick
 from sklearn_emolex.estimators._classifier import KeywordSpottingClassifier
 from sklearn_emolex.lexicon._lexicon import Lexicon
 from sklearn_emolex.methods._familiarity import has_learned_from
-from sklearn_emolex.methods._folds import can_learn, folds, same_terms
+from sklearn_emolex.methods._folds import can_learn, folds, holds_each_out_once, same_terms
 
 # Up to this many labels, a fold's model is worth nine tenths of them; beyond it, two
 # thirds do nearly as well in a fraction of the time.
@@ -27,8 +27,10 @@ class SampleWarning(UserWarning):
     """The labelled texts are no fair test of the model."""
 
 
-def as_model(model: Any) -> Any:
+def as_model(model: Any, *, has_labels: bool) -> Any:
     """Return an estimator for a lexicon, or for None, which is the default learner."""
+    if model is None and not has_labels:
+        raise ValueError('With no labels, pass a lexicon, such as load_lexicon("en").')
     if model is None or isinstance(model, Lexicon):
         return KeywordSpottingClassifier(model)
     if not hasattr(model, "predict") and not isinstance(model, HeldOut):
@@ -102,25 +104,28 @@ def cross_fit(model: Any, texts: Texts, labels: Labels, cv: Any = None) -> HeldO
             f"The {len(labels.rows)} labelled texts are too few, or too alike, to learn "
             "from. Label more, or pass a ready lexicon as the model."
         )
-    tested = np.concatenate([test for _, test in splits])
-    if not np.array_equal(np.sort(tested), np.arange(len(labels.rows))):
+    if not holds_each_out_once(splits, len(labels.rows)):
         raise ValueError("cv must hold each labelled text out exactly once.")
 
-    held = [labels.rows[test] for _, test in splits]
-    distinct, kinds = np.unique(copies, return_inverse=True)
-    sizes = np.array([len(np.unique(kinds[rows])) for rows in held])
-    dealt = np.random.default_rng(0).choice(len(held), len(distinct), p=sizes / sizes.sum())
-    for k, rows in enumerate(held):
-        dealt[kinds[rows]] = k  # a copy of a labelled text goes where that is held out
-    fold = dealt[kinds]
-    for k, rows in enumerate(held):
-        fold[rows] = k  # explicit splits may part two copies
     models = []
     for train, _ in splits:
         # Without its one text of a rare emotion, a fold may have nothing to tell apart.
         learner = clone(model) if can_learn(labels.targets[train]) else DummyClassifier()
         models.append(learner.fit(texts.take(labels.rows[train]), labels.take(train)))
-    return HeldOut(models, fold)
+    return HeldOut(models, _deal(copies, [labels.rows[test] for _, test in splits]))
+
+
+def _deal(copies: Array, held: list[Array]) -> Array:
+    """Return each text's fold, given the labelled rows that each fold holds out."""
+    distinct, kinds = np.unique(copies, return_inverse=True)
+    sizes = np.array([len(np.unique(kinds[rows])) for rows in held])
+    dealt = np.random.default_rng(0).choice(len(held), len(distinct), p=sizes / sizes.sum())
+    for k, rows in enumerate(held):
+        dealt[kinds[rows]] = k  # a copy of a labelled text goes where that is held out
+    fold: Array = dealt[kinds]
+    for k, rows in enumerate(held):
+        fold[rows] = k  # explicit splits may part two copies
+    return fold
 
 
 def _copies(texts: Texts, model: Any) -> Array:

@@ -13,7 +13,7 @@ from sklearn_emolex.estimators._unwrapping import lexicon_step, named_lexicon, t
 
 def reader_of(model: Any) -> tuple[list[Any], Any]:
     """Return the steps that prepare texts, and an estimator that finds terms in them."""
-    model = as_model(model)
+    model = as_model(model, has_labels=False)
     before, step = lexicon_step(model)
     preparing, lexicon = named_lexicon(model)
     if len(preparing) < len(before):  # the step takes a vectorizer's counts

@@ -187,7 +187,8 @@ def share_differences(
     shares : pandas.DataFrame
         The table of :func:`emotion_shares` or :func:`shares_over_time`, or rows of it.
     reference : object, default=None
-        The group that every other is compared with. By default, all pairs are compared.
+        The group, or the first day of the period, that every other is compared with. By
+        default, all pairs are compared.
     confidence : float, default=0.95
         The level of the intervals.
 
@@ -215,9 +216,7 @@ def share_differences(
     if len(names) < 2:
         raise ValueError(f"A difference needs two groups, but there is only {list(names)}.")
     if reference is not None:
-        if reference not in names:
-            raise ValueError(f"reference must be one of {list(names)}; got {reference!r}.")
-        place = names.get_loc(pandas.Timestamp(reference) if key == "period" else reference)
+        place = _place_of(reference, names)
         first = np.delete(np.arange(len(names)), place)
         second = np.full_like(first, place)
     elif len(names) ** 2 * len(emotions) / 2 > _MOST_DIFFERENCES:
@@ -243,6 +242,18 @@ def share_differences(
     )
     table.attrs["confidence"] = confidence
     return table
+
+
+def _place_of(reference: Any, names: Any) -> int:
+    """Return the place of a group, or of the period that starts on a date."""
+    pandas = require("pandas", "pandas")
+    name, shown = reference, names
+    if isinstance(names, pandas.DatetimeIndex):
+        # As a string, "2024" would match every period of that year.
+        name, shown = pandas.to_datetime(str(reference), errors="coerce"), names.astype(str)
+    if name not in names:
+        raise ValueError(f"reference must be one of {list(shown)}; got {reference!r}.")
+    return int(names.get_loc(name))
 
 
 def group_column(table: Any) -> str:
@@ -342,12 +353,10 @@ def estimate(
 ) -> Shares:
     """Return the shares in the groups that ``codes`` number."""
     check_option(scope, "scope", ("population", "texts"))
-    if model is None and y is None:
-        raise ValueError('With no labels, pass a lexicon, such as load_lexicon("en").')
-    model = as_model(model)
+    model = as_model(model, has_labels=y is not None)
     sizes = np.bincount(codes[texts.filled], minlength=codes.max() + 1)
     present = sizes > 0
-    codes = (np.cumsum(present) - 1)[codes]
+    codes = (np.cumsum(present) - 1)[codes]  # number only the groups that have texts
     sizes = sizes[present]
     if y is None:
         emotions, share = _mean_predictions(model, texts, codes, sizes)

@@ -54,7 +54,7 @@ def fit(
             f"{type(learner).__name__} needs all its documents in memory. Use the "
             "discriminative learner or a count-based one, or fit it on a sample."
         )
-    columns = [texts, y] + [sample_weight] * (sample_weight is not None)
+    columns = [texts, y] if sample_weight is None else [texts, y, sample_weight]
     if len({_check_dask(column).npartitions for column in columns}) > 1:
         raise ValueError("texts and y must be partitioned alike: take them from one frame.")
     # Optimised apart, each column would read its files anew, and might partition otherwise.

@@ -118,6 +118,11 @@ class KeywordSpottingClassifier(LexiconEstimator):
 
         :meta private:
         """
+        if isinstance(self.lexicon, Lexicon | FrozenEstimator):
+            raise _NoLexiconError(
+                "This needs a learner, but the classifier holds a ready lexicon or a "
+                "frozen learner, which learns nothing."
+            )
         if self.lexicon is not None and not isinstance(self.lexicon, LexiconLearner):
             raise _NoLexiconError(
                 "lexicon must be a Lexicon, a learner, a frozen learner or None; got "

@@ -13,6 +13,7 @@ from sklearn_emolex.estimators._estimator import LexiconEstimator
 from sklearn_emolex.estimators._model import LexiconModel
 from sklearn_emolex.lexicon._lexicon import Lexicon
 from sklearn_emolex.lexicon._ranking import Cutoff, check_selection
+from sklearn_emolex.methods._folds import holds_each_out_once
 from sklearn_emolex.methods._language_models import LanguageModels
 from sklearn_emolex.methods._reading_targets import read_training_targets
 from sklearn_emolex.methods._targets import Targets
@@ -145,8 +146,7 @@ class LexiconLearner(LexiconEstimator):
     def _out_of_fold(self, data: TrainingData, corpus: Corpus) -> Array:
         settings, size = self.text_settings(), len(corpus)
         splits = data.splits(self.cv, settings)
-        tested = np.concatenate([test for _, test in splits])
-        if not np.array_equal(np.sort(tested), np.arange(size)):
+        if not holds_each_out_once(splits, size):
             raise ValueError(
                 "For fit_transform, cv must hold each document out exactly once."
             )

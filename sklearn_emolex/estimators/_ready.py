@@ -18,6 +18,7 @@ def ready_model(
 
 
 # A classifier that was never fitted has nowhere to keep its index between calls.
+# ``identity`` is in the key to spare the cache a comparison of two whole lexicons.
 @lru_cache(maxsize=4, typed=True)
 def _recent_model(
     identity: int, lexicon: Lexicon, fallback: Any, features: str, include_neutral: bool

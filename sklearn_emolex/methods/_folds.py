@@ -30,10 +30,9 @@ def same_terms(documents: Documents, *estimators: Any) -> Array:
 
     Copies have the same words by default, or under the text settings of some estimator.
     """
-    every = [
-        TextSettings(),
-        *(found for each in estimators for found in _settings_in(each)),
-    ]
+    every = [TextSettings()]
+    for estimator in estimators:
+        every += _settings_in(estimator)
     distinct = {repr(s.matching()): replace(s, n_bigrams=0) for s in every}.values()
     copies, *more = (_fingerprints(documents, settings) for settings in distinct)
     for other in more:
@@ -97,6 +96,12 @@ def folds(
     return [
         (np.flatnonzero(fold_of != k), np.flatnonzero(fold_of == k)) for k in range(n_folds)
     ]
+
+
+def holds_each_out_once(splits: list[Split], size: int) -> bool:
+    """Tell whether each of ``size`` rows is held out by exactly one split."""
+    tested = np.concatenate([test for _, test in splits])
+    return np.array_equal(np.sort(tested), np.arange(size))
 
 
 def can_learn(targets: Targets) -> bool:

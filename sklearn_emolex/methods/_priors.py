@@ -145,15 +145,13 @@ def lexicon_prior(
     """Start each emotion from its namesake's weights; all may draw on every column."""
     table = TermVectors(lexicon.terms, lexicon.weights)
     table, spellings = _respelled(table, lexicon.require_settings("be a prior"), settings)
-    names = [
-        [str(name).casefold() for name in some] for some in (lexicon.emotions, emotions)
-    ]
-    start = np.array([[old == new for new in names[1]] for old in names[0]], float)
+    theirs = [str(name).casefold() for name in lexicon.emotions]
+    ours = [str(name).casefold() for name in emotions]
+    start = np.array([[old == new for new in ours] for old in theirs], float)
     if lexicon.bias is None:  # its weights are no log-odds
         spans = np.abs(lexicon.weights).max(axis=1)
-        start *= _STRONG_LOG_ODDS / (
-            np.quantile(spans[spans > 0], 0.9) if spans.any() else 1
-        )
+        strong = np.quantile(spans[spans > 0], 0.9) if spans.any() else 1
+        start *= _STRONG_LOG_ODDS / strong
     notes = lexicon.notes and f"Adapted from a lexicon with these notes: {lexicon.notes}"
     return Prior(table, spellings | dict(lexicon.spellings), start, lexicon.backoff, notes)
 

@@ -22,6 +22,11 @@ from sklearn_emolex.methods._targets import (
 from sklearn_emolex.text._documents import column_names, is_missing, to_array, to_list
 
 _ROWS = (list, tuple, set, np.ndarray)
+_SEVERAL = (
+    "A y with several labels per document must be numbers, with one column per emotion. "
+    "sklearn.preprocessing.MultiLabelBinarizer turns lists of labels into that, and "
+    "numpy.stack a column of such rows."
+)
 
 
 def read_targets(
@@ -72,7 +77,8 @@ def read_training_targets(
         raise ValueError("X holds no documents.")
     targets = read_targets(y, size, sample_weight, kind, classes)
     unnamed = isinstance(y, list | tuple | np.ndarray)
-    if targets.kind == RATINGS != kind and unnamed and _like_label_numbers(y):
+    guessed_ratings = targets.kind == RATINGS and kind != RATINGS
+    if guessed_ratings and unnamed and _like_label_numbers(y):
         raise ValueError(
             "y could be ratings, with a column per emotion, or lists of label numbers. "
             'For ratings, set target="ratings", or name the columns in a data frame. For '
@@ -96,15 +102,16 @@ def emotion_table(
 
     With ``unseen``, other labels get further columns: a fold may lack a rare one.
     """
-    targets, numbered = read_targets(y, size), tuple(range(len(emotions)))
+    targets = read_targets(y, size)
     known = [emotion in emotions for emotion in targets.emotions]
-    matched = any(known) if unseen else all(known)
-    if targets.kind != LABELS:
-        matched = len(known) == len(emotions)
-        by_name = column_names(y) is not None and all(known)
-        if matched and not by_name and numbered in (targets.emotions, tuple(emotions)):
+    if targets.kind == LABELS:
+        matched = any(known) if unseen else all(known)
+    else:
+        same_width = len(known) == len(emotions)
+        matched = same_width and all(known) and column_names(y) is not None
+        nameless = tuple(range(len(emotions))) in (targets.emotions, tuple(emotions))
+        if same_width and nameless and not matched:  # one side has only positions
             return targets.dense
-        matched &= by_name
     if not matched:
         raise ValueError(
             f"y has the emotions {list(targets.emotions)}, but the estimator has "
@@ -161,13 +168,6 @@ def _read_labels(y: Any, classes: Any) -> tuple[tuple[Any, ...], sparse.csr_matr
     codes = np.fromiter(map(places.__getitem__, labels), np.int32, len(labels))
     entries = np.ones(len(codes)), codes, np.arange(len(codes) + 1, dtype=np.int32)
     return emotions, sparse.csr_matrix(entries, shape=(len(codes), len(emotions)))
-
-
-_SEVERAL = (
-    "A y with several labels per document must be numbers, with one column per emotion. "
-    "sklearn.preprocessing.MultiLabelBinarizer turns lists of labels into that, and "
-    "numpy.stack a column of such rows."
-)
 
 
 def _read_table(y: Array, kind: str) -> tuple[str, sparse.csr_matrix]:

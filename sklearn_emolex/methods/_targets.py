@@ -12,8 +12,6 @@ from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon._decision import Decision
 
 LABELS, INDICATORS, RATINGS = "labels", "indicators", "ratings"
-
-
 MAX_EMOTIONS = 500  # memory grows with terms times emotions
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from functools import partial
-from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -113,10 +112,7 @@ def compare(
             entries.append((name, _baseline(name, targets.kind, preparation)))
     if not entries:
         raise ValueError("There is nothing to compare: no estimator, and no baseline.")
-    named: dict[str, Any] = {}
-    for name, estimator in entries:
-        names = chain([name], (f"{name} ({k})" for k in count(2)))
-        named[next(free for free in names if free not in named)] = estimator
+    named = _by_unique_name(entries)
     if scoring is None:
         macro_f1 = partial(_macro_f1, targets.emotions)
         scoring = mrr_scorer if targets.kind == RATINGS else macro_f1
@@ -176,19 +172,38 @@ def _entries(estimators: Any) -> list[tuple[str, Any]]:
     ]
 
 
+def _by_unique_name(entries: list[tuple[str, Any]]) -> dict[str, Any]:
+    named: dict[str, Any] = {}
+    for name, estimator in entries:
+        unique, number = name, 1
+        while unique in named:
+            number += 1
+            unique = f"{name} ({number})"
+        named[unique] = estimator
+    return named
+
+
 def _check_unseen(estimators: dict[str, Any], documents: Documents) -> None:
     """Refuse a ready lexicon that was learned from these texts. A prior sees to itself."""
-    for name, estimator in estimators.items():
-        for key, value in estimator.get_params().items():
-            if not isinstance(value, Lexicon) or key.endswith("prior"):
-                continue
-            sources = corpora_named(value.notes)
-            # Their texts are known as the default settings read them, not the estimators'.
-            if sources and (corpus := shared_corpus(sources, same_terms(documents))):
-                raise ValueError(
-                    f"The lexicon of {name!r} was learned from {corpus}, which holds some "
-                    "of these texts, so its score would be too high. Use other texts."
-                )
+    sources = {name: _corpora_behind(each) for name, each in estimators.items()}
+    if not any(sources.values()):
+        return
+    # Their texts are known as the default settings read them, not the estimators'.
+    marks = same_terms(documents)
+    for name, corpora in sources.items():
+        if corpus := shared_corpus(corpora, marks):
+            raise ValueError(
+                f"The lexicon of {name!r} was learned from {corpus}, which holds some "
+                "of these texts, so its score would be too high. Use other texts."
+            )
+
+
+def _corpora_behind(estimator: Any) -> list[str]:
+    corpora = []
+    for key, value in estimator.get_params().items():
+        if isinstance(value, Lexicon) and not key.endswith("prior"):
+            corpora += corpora_named(value.notes)
+    return corpora
 
 
 def _macro_f1(emotions: tuple[Any, ...], estimator: Any, X: Any, y: Any) -> float:

@@ -62,9 +62,7 @@ def term_stability(
     pandas = require("pandas", "pandas")
     check_scalar(n_resamples, "n_resamples", Integral, min_val=1)
     texts, random = require_documents(X), check_random_state(random_state)
-    if isinstance(learner, KeywordSpottingClassifier) and not hasattr(
-        clone(learner), "classes_"
-    ):
+    if isinstance(learner, KeywordSpottingClassifier):
         learner = learner.make_learner()
     if not isinstance(learner, LexiconLearner):
         raise ValueError(
@@ -83,23 +81,15 @@ def term_stability(
             drawn = np.concatenate([random.choice(rows, len(rows)) for rows in members])
             weights = np.bincount(drawn, minlength=len(texts))
             refit = learner.learn(data.part(np.arange(len(texts)), weights)).lexicon
-            stays.update(
-                (e, term) for e in refit.emotions for term in refit.top_terms(e, n)
-            )
+            for emotion in refit.emotions:
+                stays.update((emotion, term) for term in refit.top_terms(emotion, n))
             advance(1)
     documents = dict(zip(lexicon.terms, lexicon.document_counts.tolist(), strict=True))
-    rows = [
-        (
-            e,
-            rank,
-            t,
-            lexicon.readable(t),
-            lexicon[t][e],
-            documents[t],
-            stays[e, t] / n_resamples,
-        )
-        for e in lexicon.emotions
-        for rank, t in enumerate(lexicon.top_terms(e, n), 1)
-    ]
+    rows = []
+    for emotion in lexicon.emotions:
+        for rank, term in enumerate(lexicon.top_terms(emotion, n), 1):
+            word, weight = lexicon.readable(term), lexicon[term][emotion]
+            stability = stays[emotion, term] / n_resamples
+            rows.append((emotion, rank, term, word, weight, documents[term], stability))
     columns = ["emotion", "rank", "term", "word", "weight", "documents", "stability"]
     return pandas.DataFrame(rows, columns=columns)

@@ -1,6 +1,7 @@
 """The statement of method, for a paper."""
 
 from sklearn_emolex._version import __version__
+from sklearn_emolex.analysis._inputs import Labels
 from sklearn_emolex.estimators._unwrapping import named_lexicon
 from sklearn_emolex.report._page import Html, tag, text
 from sklearn_emolex.report._study import Study
@@ -36,16 +37,12 @@ def method(study: Study, *, shifted: bool) -> list[Html]:
             "labels, so they carry its errors and have no intervals."
         )
     else:
-        folds = f", cross-fitted in {len(study.held_out.models)} folds," * study.learned
         sentences += [
-            f"The labels of {len(study.labels.rows):,} texts, taken to be a random sample, "
-            f"corrected its predictions{folds} by prediction-powered inference "
-            "(Angelopoulos et al., 2023), with a ridge regression of the labels on the "
-            "predictions.",
+            _use_of_labels(study, study.labels),
             "The 95% intervals are Wilson (1927) intervals at the effective sample size, "
             f"for the shares in {_SCOPES[study.scope]}.",
         ]
-        if study.groups is not None:
+        if len(study.group_sizes()) > 1:
             sentences.append(
                 "Differences have Mee's (1984) score intervals, with no adjustment for "
                 "multiple comparisons."
@@ -60,3 +57,16 @@ def method(study: Study, *, shifted: bool) -> list[Html]:
     if lexicon.notes:
         parts.append(tag("p", "The lexicon's own notes: ", text(lexicon.notes)))
     return parts
+
+
+def _use_of_labels(study: Study, labels: Labels) -> str:
+    subject = f"The labels of {len(labels.rows):,} texts, taken to be a random sample,"
+    if study.held_out.saw_labels(study.texts, labels):
+        return f"{subject} gave the shares alone, since the lexicon had learned from them."
+    n_folds = len(study.held_out.models)
+    folds = f", cross-fitted in {n_folds} folds," if study.learned else ""
+    return (
+        f"{subject} corrected its predictions{folds} by prediction-powered inference "
+        "(Angelopoulos et al., 2023), with a ridge regression of the labels on the "
+        "predictions."
+    )

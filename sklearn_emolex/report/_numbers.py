@@ -55,8 +55,9 @@ def _shares(study: Study, groups: Any) -> Any:
 def overall(study: Study) -> list[Html]:
     """Return the shares in all the texts, largest first."""
     parts = []
-    if study.groups is not None and _uneven(groups := _shares(study, study.groups)):
-        shares = pooled(groups)
+    shares = _shares(study, study.groups)
+    if _uneven(shares):
+        shares = pooled(shares)
         words = (
             "Some groups were labelled more densely than others. These shares allow for "
             "that, by weighting each group by its number of texts."
@@ -66,7 +67,7 @@ def overall(study: Study) -> list[Html]:
                 " Those over time do not, and lean towards the densely labelled groups."
             )
         parts.append(caution(words))
-    else:
+    elif study.groups is not None:
         shares = _shares(study, None)
     shares = shares.sort_values("share", ascending=False)
     display = plot.EmotionProfileDisplay.from_shares(shares)
@@ -113,7 +114,9 @@ def by_group(study: Study) -> list[Html]:
             f"Of {len(differences):,} intervals, {len(clear):,} exclude zero. If the "
             f"groups were alike, about {0.05 * len(differences):,.1f} would by chance."
         )
-        parts += [tag("p", words), *[_numbers(clear, "Those that do")] * bool(len(clear))]
+        parts.append(tag("p", words))
+        if len(clear):
+            parts.append(_numbers(clear, "Those that do"))
     return [*parts, _numbers(differences, "All differences")]
 
 

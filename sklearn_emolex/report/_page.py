@@ -52,7 +52,8 @@ def text(value: Any) -> Html:
 def tag(name: str, *parts: Any, attributes: str = "") -> Html:
     """Return an element. Parts that are not :class:`Html` are escaped."""
     inner = "".join(part if isinstance(part, Html) else escape(str(part)) for part in parts)
-    return Html(f"<{name}{' ' * bool(attributes)}{attributes}>{inner}</{name}>")
+    opening = f"{name} {attributes}" if attributes else name
+    return Html(f"<{opening}>{inner}</{name}>")
 
 
 def caution(words: str) -> Html:
@@ -73,8 +74,10 @@ def table(frame: Any, formats: Mapping[str, str]) -> Html:
     def cell(kind: str, value: Any, form: str) -> Html:
         if pandas.isna(value):
             return tag(kind)
+        if isinstance(value, Html):  # a quote, which may run from the right
+            return tag(kind, value, attributes='dir="auto"')
         if not form:
-            return tag(kind, text(value), attributes='dir="auto"' * isinstance(value, Html))
+            return tag(kind, text(value))
         words = value if kind == "th" else format(value, form).replace("-", "−")
         return tag(kind, words, attributes='class="number"')
 

@@ -64,7 +64,7 @@ def html_report(
     >>> page = html_report(load_lexicon("en"), load_sample().data)
     >>> _ = Path("report.html").write_text(page, encoding="utf-8")
     """
-    model, texts = as_model(model), read_texts(texts)
+    model, texts = as_model(model, has_labels=y is not None), read_texts(texts)
     labels = None if y is None else read_labels(y, texts)
     held_out, fitted = HeldOut.of_fitted(model, texts), model
     if labels is not None and not is_ready(model):
@@ -102,4 +102,6 @@ def _lead(study: Study) -> list[Html]:
         words += f" Blank, and left out: {blank:,}."
     if study.quotes:
         words += " This page quotes from the texts."
-    return [tag("p", words), *[caution(_UNLABELLED)] * (study.labels is None)]
+    if study.labels is None:
+        return [tag("p", words), caution(_UNLABELLED)]
+    return [tag("p", words)]

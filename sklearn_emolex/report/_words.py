@@ -6,7 +6,6 @@ import numpy as np
 
 from sklearn_emolex import analysis, plot
 from sklearn_emolex._extras import require
-from sklearn_emolex.analysis._inputs import read_groups
 from sklearn_emolex.analysis._reading import documents_of, term_totals
 from sklearn_emolex.analysis._shift import shift_totals
 from sklearn_emolex.report._page import Html, figure, folded, table, tag, text
@@ -21,18 +20,18 @@ _LONGEST_QUOTE = 300  # characters
 
 def shifts(study: Study) -> list[Html]:
     """Return word shifts between the two largest groups."""
-    names, codes = read_groups(study.groups, len(study.texts))
-    sizes = np.bincount(codes[study.texts.filled])
-    if np.count_nonzero(sizes) < 2:
+    sizes = study.group_sizes()
+    if len(sizes) < 2:
         return []
-    between = [names[k] for k in sorted(np.argsort(-sizes, kind="stable")[:2])]
+    largest = sorted(sizes, key=lambda group: -sizes[group])[:2]
+    between = [group for group in sizes if group in largest]
     shift = analysis.word_shift(study.fitted, study.texts, study.groups, between=between)
     if not len(shift):
         return []
+    pair = "the two largest groups" if len(sizes) > 2 else "the two groups"
     words = (
-        "These are the emotions whose mean scores differ most between the two "
-        f"{'largest ' * (len(names) > 2)}groups. The bars explain the lexicon's scores, "
-        "which no labels have corrected."
+        f"These are the emotions whose mean scores differ most between {pair}. The bars "
+        "explain the lexicon's scores, which no labels have corrected."
     )
     parts = [tag("p", words)]
     for emotion in shift_totals(shift).index[:_SHIFTS]:

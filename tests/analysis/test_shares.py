@@ -368,6 +368,16 @@ def test_periods_are_groups():
     assert set(share_differences(shares, reference="2020-01-01")["other"].dt.year) == {2020}
 
 
+def test_a_reference_period_is_named_by_its_first_day():
+    shares = shares_over_time(GOOD, ["glad", "eek"], dates=["2024-03-05", "2024-04-05"])
+    with pytest.raises(ValueError, match=r"one of \['2024-03-01', '2024-04-01'\]"):
+        share_differences(shares, reference="2024")
+    shares.to_csv("shares.csv")
+    for table in (shares, pd.read_csv("shares.csv")):
+        others = share_differences(table, reference="2024-04-01")["other"]
+        assert set(others.astype(str)) == {"2024-04-01"}
+
+
 @pytest.mark.parametrize(
     ("dates", "cause"),
     [

@@ -82,6 +82,12 @@ def test_context_is_the_text_as_it_was_written():
     assert texts[1][table["start"][0] : table["end"][0]] == "GLAD"
 
 
+def test_a_narrow_window_holds_a_long_word():
+    text = "Geschwindigkeitsbegrenzung glad Krankenversicherung"
+    (row,) = concordance(LEXICON, [text], "glad", window=1).itertuples()
+    assert [row.before, row.match, row.after] == text.split()
+
+
 def test_context_is_short_in_a_script_without_spaces():
     (row,) = concordance(LEXICON, ["我" * 500 + "开心" + "了" * 500], "开心").itertuples()
     assert row.match == "开心"

@@ -1,5 +1,6 @@
 """Compact lexicons: choosing few weights, and refitting them."""
 
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -44,7 +45,7 @@ def fit_selected(
             strengths = found.parts * spread
             # Fragments would stand in for the very words that a reader looks for first.
             whole = found.weights * spread[: problem.n_terms]
-            leading = selected(whole, whole, emotions, min(_LEADING, -(-top_n // 2)), None)
+            leading = selected(whole, whole, emotions, min(_LEADING, ceil(top_n / 2)), None)
             strengths[: problem.n_terms][leading > 0] = np.inf
             allowed = selected(strengths, strengths, emotions, slack * top_n, None) > 0
             if slack > 1:
