@@ -41,6 +41,29 @@ def _read_address(context: Any, address: Any) -> Any:
     return numba.uint64(numba.uintp), build
 
 
+def put_twice(numbers: Array, i: Any, number: Any) -> None:
+    """Write a number at ``i`` and the next place of a 32-bit array, in one step."""
+    numbers[i : i + 2] = number
+
+
+@compiled_as(put_twice)
+def _compiled_put_twice(numbers: Any, i: Any, number: Any) -> Any:
+    def write(numbers: Any, i: Any, number: Any) -> None:
+        numbers[index(i + 1)]  # for a bounds check to see
+        _write_address(numbers.ctypes.data + index(4 * i), number * (1 << 32 | 1))
+
+    return write
+
+
+@instructions
+def _write_address(context: Any, address: Any, eight: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        pointer = builder.inttoptr(arguments[0], ir.IntType(64).as_pointer())
+        builder.store(arguments[1], pointer, align=1)
+
+    return numba.void(numba.uintp, numba.int64), build
+
+
 def prefetch(array: Array, row: Any, column: Any = 0) -> None:
     """Start loading a row into the cache, which takes a quarter off a prediction.
 

@@ -22,10 +22,10 @@ from sklearn_emolex._kernels.layout import (
     word_node,
     word_of,
 )
-from sklearn_emolex._kernels.memory import BLOCK, ahead, prefetch
+from sklearn_emolex._kernels.memory import AHEAD, BLOCK, prefetch
 from sklearn_emolex._types import Array
 
-SCRATCH_SHAPE = 4, BLOCK
+SCRATCH_SHAPE = 4, BLOCK + AHEAD
 
 
 @helper
@@ -77,7 +77,7 @@ def number_neighbours(
     """
     assert keys.shape[1] == PAIR_KEY_WIDTH
     mask = uint64(len(slots) - 1)
-    wanted, found, unsettled, pending = scratch[0], scratch[1], scratch[2], scratch[3]
+    wanted, homes, found, pending = scratch[0], scratch[1], scratch[2], scratch[3]
     numbers[len(codes) - 1] = -1
     for first in range(done, len(codes) - 1, BLOCK):
         left, right = codes[first:], codes[first + 1 :]
@@ -96,22 +96,22 @@ def number_neighbours(
 
         # Nearly every pair is settled by its first slot, which we try with no branch.
         for t in range(n):
-            rows[t] = mix(wanted[t]) & mask
+            homes[t] = mix(wanted[t]) & mask
         for t in range(n):
-            prefetch(slots, ahead(rows, t))
-            rows[t] = slots[index(rows[t])]
+            prefetch(slots, homes[t + AHEAD])
+            rows[t] = slots[homes[t]]
+            prefetch(keys, rows[t])
         for t in range(n):
-            prefetch(keys, ahead(rows, t))
             found[t] = keys[index(rows[t]), 0]
         for t in range(n):
             is_pair = wanted[t] != NO_KEY
-            unsettled[t] = is_pair & (found[t] != wanted[t]) & (add | (rows[t] != 0))
+            pending[t] = is_pair & (found[t] != wanted[t]) & (add | (rows[t] != 0))
             rows[t] = rows[t] * is_pair - 1
 
         n_pending = 0
         for t in range(n):
-            pending[index(n_pending)] = t
-            n_pending += unsettled[t] != 0
+            is_pending, pending[index(n_pending)] = pending[t], t
+            n_pending += is_pending != 0
         for t in pending[:n_pending]:
             rows[t], size = _number(wanted[t], add, slots, keys, size)
     return len(codes), size

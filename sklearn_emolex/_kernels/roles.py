@@ -5,12 +5,14 @@ from typing import Any
 from sklearn_emolex._kernels.jit import (
     IntRows,
     Ints,
+    IntsOut,
     Keys,
     Longs,
     LongsOut,
     helper,
     index,
     kernel,
+    wide,
 )
 from sklearn_emolex._kernels.layout import (
     ABSORBED,
@@ -36,14 +38,23 @@ NO_CONCEPT = NO_IDIOM = -1
 
 
 @kernel
-def look_up_codes(spellings: Ints, bounds: Longs, known: Longs, codes: LongsOut) -> None:
-    """Give each token the code of its spelling, and mark each document's last."""
+def look_up_codes(
+    spellings: Ints, bounds: Longs, known: Longs, codes: LongsOut, places: IntsOut
+) -> int:
+    """Give each token the code of its spelling, and mark each document's last.
+
+    ``places`` gets the tokens that are negators or may open an idiom. Return how many.
+    """
+    n = 0
     for t in range(len(spellings)):
         prefetch(known, ahead(spellings, t))
-        codes[t] = known[index(spellings[t])]
+        code = known[index(spellings[t])]
+        codes[t], places[index(n)] = code, t
+        n += code & (NEGATOR | OPENS_IDIOM) != 0
     for d in range(len(bounds)):
         if bounds[d]:
             codes[bounds[d] - 1] |= LAST
+    return n
 
 
 @kernel
@@ -68,17 +79,23 @@ def replace_concepts(codes: LongsOut, slots: Ints, keys: Keys, meanings: Longs) 
 
 @kernel
 def mark_negation(
-    codes: LongsOut, spellings: Ints, idiom_words: Ints, steps: IntRows, outcomes: Ints
+    codes: LongsOut,
+    spellings: Ints,
+    places: Ints,
+    idiom_words: Ints,
+    steps: IntRows,
+    outcomes: Ints,
 ) -> None:
-    """Mark the tokens that a negator reaches.
+    """Mark the tokens that the negators and idioms at ``places`` reach.
 
     Idioms are a tree: ``steps`` leads from a state and a spelling's entry in
     ``idiom_words`` to the next state, or to 0. Where one ends, its tokens stop being
     negators, and the last gets the roles in ``outcomes``.
     """
-    for t in range(len(codes)):
-        if not codes[t] & (NEGATOR | OPENS_IDIOM):
-            continue
+    for k in range(len(places)):
+        prefetch(codes, ahead(places, k))
+        prefetch(spellings, ahead(places, k))
+        t = wide(places[k])
         state, last, outcome = 0, -1, 0
         for j in range(t, len(codes) if codes[t] & OPENS_IDIOM else t):
             state = steps[state, idiom_words[spellings[j]]]
@@ -88,8 +105,8 @@ def mark_negation(
                 break
         for j in range(t, last + 1):
             codes[j] = codes[j] & ~(NEGATOR | OPENS_IDIOM) | (outcome if j == last else 0)
-        if codes[t] & NEGATOR:
-            _negate_from(codes, t)
+        if codes[max(t, last)] & NEGATOR:
+            _negate_from(codes, max(t, last))
 
 
 @helper

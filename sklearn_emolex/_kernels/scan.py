@@ -6,7 +6,6 @@ import numpy as np
 
 from sklearn_emolex._kernels.jit import (
     Bytes,
-    IntRowsOut,
     IntsOut,
     Keys,
     LongsOut,
@@ -28,11 +27,10 @@ from sklearn_emolex._kernels.layout import (
     character,
     starts_character,
 )
-from sklearn_emolex._kernels.memory import eight_at
+from sklearn_emolex._kernels.memory import eight_at, put_twice
 from sklearn_emolex._types import Array
 
-# What a byte means, judged with the next. Only UNCLEAR needs the full rules.
-IN_WORD, GAP, LONE_SYMBOL, DOCUMENT_END, UNCLEAR = range(5)
+UNCLEAR = 4  # more than any number of edges between two bytes
 # The columns of an emoticon's row: its bytes, a mask of them, their number, and whether
 # it is no emoticon before a letter.
 FACE_BYTES, FACE_MASK, FACE_LENGTH, FACE_NEEDS_GAP = range(4)
@@ -55,66 +53,83 @@ _IN_LINK = _byte_set(bytes(range(ord("!"), ord("~") + 1)))
 _ENDS_CLAUSE = _byte_set(b"!),.;?")
 
 
-def byte_meanings(classes: Array, faces: Array) -> Array:
-    """Return what each byte means before each next byte, at ``byte + 256 * next``."""
+def edge_table(classes: Array, faces: Array) -> Array:
+    """Return how many tokens end or start between two bytes, at ``byte + 256 * next``.
+
+    It takes all that is not ASCII for part of a word. ``UNCLEAR`` is added where the first
+    byte may be something else than it is taken for, or ends a document.
+    """
     following, byte = np.divmod(np.arange(1 << 16), 256)
+    in_word = np.append(classes[:0x80] <= APOSTROPHE, np.ones(0x80, bool))
+    is_symbol = np.append(classes[:0x80] == SYMBOL, np.zeros(0x80, bool))
+    edges = (in_word[byte] != in_word[following]).astype(np.uint8)
+    edges += is_symbol[byte]
+    edges += is_symbol[following]
+
     two_bytes = (byte >= 0xC2) & (byte <= 0xDF)
     kind = classes[np.where(two_bytes, (byte & 0x1F) << 6 | following & 0x3F, byte)]
     ascii, before_gap = byte < 0x80, following <= _BLANK
-    meanings = np.full(len(byte), UNCLEAR, np.uint8)
-    meanings[(ascii | two_bytes) & (kind <= CAPITAL) | ~starts_character(byte)] = IN_WORD
+    letter = (ascii | two_bytes) & (kind <= CAPITAL) | ~starts_character(byte)
     joins = (len(faces) > 0) & (_IN_ADDRESS | _byte_set(b"#:/"))[byte] & ~before_gap
-    meanings[ascii & (kind == SPACE) & ~joins] = GAP
-    alone = ~joins & (byte != _AT)
-    alone[faces[:, FACE_BYTES] & _TWO_BYTES] = False
-    meanings[ascii & (kind == SYMBOL) & alone] = LONE_SYMBOL
-    meanings[byte == 0] = DOCUMENT_END
-    return meanings
+    gap = ascii & (kind == SPACE) & ~joins
+    lone_symbol = is_symbol[byte] & ~joins & (byte != _AT)
+    lone_symbol[faces[:, FACE_BYTES] & _TWO_BYTES] = False
+    edges[~(letter | gap | lone_symbol)] += UNCLEAR
+    return edges
 
 
 @kernel
 def scan(
-    data: Bytes,
-    meanings: Bytes,
-    classes: Bytes,
-    faces: Keys,
-    stops: IntsOut,
-    spans: IntRowsOut,
-    bounds: LongsOut,
+    data: Bytes, table: Bytes, classes: Bytes, faces: Keys, edges: IntsOut, bounds: LongsOut
 ) -> int:
     """Find the tokens in NUL-ended documents, and return the number of documents.
 
-    ``spans`` gets each token's bytes, and ``bounds`` each document's tokens. A link
+    ``edges`` gets each token's start and end, and ``bounds`` each document's tokens. A link
     or a user's name leaves an empty token. With no ``faces`` (emoticons), the text is not
-    running text, and ``classes`` alone divides it. ``stops`` is scratch space.
+    running text, and ``classes`` alone divides it.
     """
-    assert spans.shape[1] == 2
     start = n = documents = 0
-    for first in range(0, len(data) - PADDING, len(stops)):
-        # Settling most tokens by table, with no branch, halves the time of a prediction.
-        n_stops = 0
-        for i in range(first, min(first + len(stops), len(data) - PADDING)):
-            stops[index(n_stops)] = i
-            n_stops += meanings[eight_at(data, i) & _TWO_BYTES] != IN_WORD
-
-        for k in range(n_stops):
-            stop = wide(stops[k])
-            if stop < start:
-                continue
-            meaning = meanings[eight_at(data, stop) & _TWO_BYTES]
-            if meaning == UNCLEAR:
-                if not (stop > start and _joins_word(data, classes, stop)):
-                    start, n = _scan_past(data, classes, faces, start, stop, spans, n)
-                continue
-            spans[index(n), 0], spans[index(n), 1] = start, stop
-            n += stop > start
-            spans[index(n), 0], spans[index(n), 1] = stop, stop + 1
-            n += meaning == LONE_SYMBOL
-            if documents + 1 < len(bounds):
-                bounds[index(documents + 1)] = n
-            documents += meaning == DOCUMENT_END
-            start = stop + 1
+    while start < len(data) - PADDING and documents < len(bounds):
+        settled, edges[index(n)] = n, start
+        n += table[wide(data[index(start)]) << 8] > UNCLEAR  # as if it followed a NUL
+        stop, n = _scan_by_table(data, table, start, edges, n)
+        # While a token is open, n is odd. An apostrophe may lie within it.
+        while n % 2 and edges[index(n - 1)] < stop and _joins_word(data, classes, stop):
+            stop, n = _scan_by_table(data, table, stop + 1, edges, n)
+        if data[index(stop)]:
+            start, n = _take_back(edges, n, settled, stop)
+            start, n = _scan_past(data, classes, faces, start, stop, edges, n)
+        else:
+            start, documents = stop + 1, documents + 1
+            if documents < len(bounds):
+                bounds[index(documents)] = n // 2
     return documents
+
+
+@helper
+def _scan_by_table(data: Array, table: Array, i: Any, edges: Array, n: Any) -> Any:
+    """Note the edges after ``i``, up to an unclear byte. Return its place, and n.
+
+    Settling most tokens in this way halves the time of a prediction.
+    """
+    while True:
+        for _ in range(8):  # the compiler writes these out
+            step = wide(table[eight_at(data, i) & _TWO_BYTES])
+            if step >= UNCLEAR:
+                return i, n
+            i += 1
+            put_twice(edges, n, i)
+            n += step
+
+
+@helper
+def _take_back(edges: Array, n: Any, settled: Any, start: Any) -> tuple[Any, Any]:
+    """Drop the tokens that reach ``start`` with no gap. Return the first's start, and n."""
+    if n % 2:
+        start, n = wide(edges[index(n - 1)]), n - 1
+    while n > settled and edges[index(n - 1)] == start:
+        start, n = wide(edges[index(n - 2)]), n - 2
+    return start, n
 
 
 @helper
@@ -133,7 +148,7 @@ def _scan_past(
     faces: Array,
     start: Any,
     stop: Any,
-    spans: Array,
+    edges: Array,
     n: Any,
 ) -> tuple[Any, Any]:
     """Apply the full rules from ``start`` to beyond ``stop``. Return start and n."""
@@ -159,8 +174,8 @@ def _scan_past(
             is_token = False  # a hyphen, not a dash
         elif kind == SYMBOL:
             end = _emoticon_end(data, classes, faces, start, end)
-        spans[index(n), 0], spans[index(n), 1] = start, start if hidden else end
-        n += is_token
+        edges[index(n)], edges[index(n + 1)] = start, start if hidden else end
+        n += 2 * is_token
         opens_hashtag = running_text and code == _HASH
         in_hashtag = (in_hashtag or opens_hashtag) and _class_at(
             data, classes, end

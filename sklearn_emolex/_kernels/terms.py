@@ -6,9 +6,12 @@ The keys of no term map to -1, so that they never get a column.
 
 from typing import Any
 
+import numpy as np
+
 from sklearn_emolex._kernels.jit import (
     Bytes,
     FloatsOut,
+    IntRows,
     IntRowsOut,
     Ints,
     IntsOut,
@@ -33,11 +36,14 @@ from sklearn_emolex._kernels.layout import (
     word_node,
     word_of,
 )
-from sklearn_emolex._kernels.memory import BLOCK, ahead, prefetch
+from sklearn_emolex._kernels.memory import AHEAD, BLOCK, prefetch
 from sklearn_emolex._kernels.pairs import pair_slot
 from sklearn_emolex._types import Array
 
-SCRATCH_SHAPE = 2, BLOCK
+SCRATCH_SHAPE = 2, BLOCK + AHEAD
+# A row for a phrase of three words or more has its first and last token, and its column.
+_FIRST, _LAST, _COLUMN = range(3)
+NO_PHRASES = np.full((1, 3), np.iinfo(np.int32).max, np.int32)
 
 
 @helper
@@ -55,82 +61,105 @@ def _phrase_key(phrase: Any, roles: Any) -> Any:
 def list_terms(
     codes: Longs,
     pairs: Ints,
+    phrases: IntRows,
     add_words: bool,
     add_pairs: bool,
     columns: IntsOut,
     keys: LongsOut,
     size: int,
-    longest: int,
-    continues: Bytes,
-    slots: Ints,
-    phrases: Keys,
     scratch: IntRowsOut,
     entries: IntsOut,
     lasts: IntsOut,
     starts: IntsOut,
     bounds: LongsOut,
 ) -> int:
-    """List the columns of words, and of phrases of up to ``longest`` words.
+    """List the columns of words, pairs and longer ``phrases``. Return how many exist.
 
-    ``pairs`` has the number of each token paired with the next, or is empty. ``continues``
-    tells, from its second item on, which pairs start a longer phrase. ``lasts`` gets each
-    entry's last token, and ``starts`` each token's first entry. The documents' ``bounds``
-    turn from tokens to entries. Return the new number of columns.
+    ``pairs`` has the number of each token paired with the next, or is empty. ``lasts`` gets
+    each entry's last token, and ``starts`` each token's first entry. The documents'
+    ``bounds`` turn from tokens to entries.
     """
-    n, of_words, of_pairs = 0, scratch[0], scratch[1]
-    for first in range(0, len(codes), BLOCK):
+    of_words, of_pairs = scratch[0], scratch[1]
+    first = n = row = 0
+    while first < len(codes):
         left, right, own = codes[first:], codes[first + 1 :], pairs[first:]
-        n_tokens, paired = min(BLOCK, len(left)), False
+        # A block ends where a longer phrase starts, which keeps those out of its loops.
+        n_tokens = min(BLOCK, len(left), wide(phrases[row, _FIRST]) + 1 - first)
         for k in range(n_tokens):
             of_words[k] = 0 if left[k] & DROPPED else _word_key(left[k])
-        of_pairs[n_tokens - 1] = 0
-        for k in range(min(BLOCK, len(own) - 1)):
+        of_pairs[n_tokens - 1], paired = 0, False
+        for k in range(min(n_tokens, len(own) - 1)):
             of_pairs[k] = _phrase_key(own[k], left[k] | right[k])
             paired |= own[k] >= 0
-        size = _look_up(of_words, n_tokens, add_words, columns, keys, size)
-        size = _look_up(of_pairs, n_tokens * paired, add_pairs, columns, keys, size)
+        size = _add_columns(of_words, n_tokens * add_words, columns, keys, size)
+        size = _add_columns(of_pairs, n_tokens * (add_pairs & paired), columns, keys, size)
 
         for k in range(n_tokens):
-            t, word, pair = first + k, of_words[k], of_pairs[k]
+            t, word = first + k, _column(of_words, k, columns)
             starts[index(t)], entries[index(n)], lasts[index(n)] = n, word, t
             n += word >= 0
-            if not paired:
-                continue
-            entries[index(n)], lasts[index(n)] = pair, t + 1
-            n += pair >= 0
-            if longest == 2 or not continues[index(own[k] + 1)]:
-                continue
-            phrase, roles = wide(own[k]), left[k] | right[k]
-            for last in range(t + 2, t + longest):
-                if codes[last - 1] & LAST or codes[last] & (DROPPED | BREAKS):
-                    break
-                key = pair_key(phrase_node(phrase), word_of(codes[last]))
-                phrase = wide(slots[pair_slot(slots, phrases, key)]) - 1
-                if phrase < 0:
-                    break
-                roles |= codes[last]
-                entries[n], lasts[n] = columns[_phrase_key(phrase, roles)] - 1, last
-                n += entries[n] >= 0
+            if paired:
+                pair = _column(of_pairs, k, columns)
+                entries[index(n)], lasts[index(n)] = pair, t + 1
+                n += pair >= 0
+        first += n_tokens
+        while phrases[row, _FIRST] < first:
+            entries[n], lasts[n] = phrases[row, _COLUMN], phrases[row, _LAST]
+            n, row = n + 1, row + 1
     starts[len(codes)] = n
     for d in range(len(bounds)):
-        bounds[d] = starts[bounds[d]]
+        bounds[d] = starts[index(bounds[d])]
     return size
 
 
 @helper
-def _look_up(
-    found: Array, n: int, add: bool, columns: Array, keys: Array, size: int
-) -> int:
-    """Replace the first ``n`` keys by their columns; below 0 is none."""
+def _column(wanted: Array, k: int, columns: Array) -> Any:
+    """Return the column of key number ``k``; below 0 is none."""
+    prefetch(columns, wanted[index(k + AHEAD)])
+    return columns[index(wanted[index(k)])] - 1
+
+
+@helper
+def _add_columns(wanted: Array, n: int, columns: Array, keys: Array, size: int) -> int:
+    """Give each of the first ``n`` keys a column, if it has none."""
     for k in range(n):
-        prefetch(columns, ahead(found, k))
-        key = index(found[k])
-        if add and not columns[key]:
-            keys[size] = key
+        if _column(wanted, k, columns) == -1:
+            keys[size] = wanted[k]
             size += 1
-            columns[key] = size
-        found[k] = columns[key] - 1
+            columns[wanted[k]] = size
     return size
+
+
+@kernel
+def find_phrases(
+    codes: Longs,
+    pairs: Ints,
+    continues: Bytes,
+    slots: Ints,
+    keys: Keys,
+    columns: Ints,
+    phrases: IntRowsOut,
+) -> None:
+    """Give ``phrases`` a row for each term of three words or more, then one of no phrase.
+
+    ``continues`` tells, from its second item on, which pairs start such a term.
+    """
+    n = 0
+    for t in range(len(pairs)):
+        if not continues[index(pairs[t] + 1)]:
+            continue
+        phrase, roles, last = wide(pairs[t]), codes[t] | codes[t + 1], t + 2
+        while not (codes[last - 1] & LAST or codes[last] & (DROPPED | BREAKS)):
+            key = pair_key(phrase_node(phrase), word_of(codes[last]))
+            phrase = wide(slots[pair_slot(slots, keys, key)]) - 1
+            if phrase < 0:
+                break
+            roles |= codes[last]
+            column = columns[_phrase_key(phrase, roles)] - 1
+            phrases[n, _FIRST], phrases[n, _LAST], phrases[n, _COLUMN] = t, last, column
+            n += column >= 0
+            last += 1
+    phrases[n, _FIRST] = NO_PHRASES[0, _FIRST]
 
 
 @kernel

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from functools import cache
-from itertools import product
 
 import numpy as np
 import regex
@@ -86,18 +85,25 @@ def unstretched(word: str, language: str | None) -> str:
     A run becomes one letter or two, whichever gives the more frequent word. If neither
     gives a word that we know, it becomes one.
     """
-    if _STRETCH.fullmatch(word):
-        return word[:3]  # "zzz" is not "z"
     parts = _STRETCH.split(word)  # every second one is a run's letter
-    ranks = public_words(language) if 1 <= len(parts) // 2 <= _MAX_STRETCHES else {}
-    choices = [(part, part * 2) if k % 2 else (part,) for k, part in enumerate(parts)]
-    spellings = [*map("".join, product(*choices)), word] if ranks else []
-    known: list[str] = [spelling for spelling in spellings if spelling in ranks]
+    short, n_runs = "".join(parts), len(parts) // 2
+    if len(short) == 1:
+        return word[:3]  # "zzz" is not "z"
+    ranks = public_words(language)
+    if not (ranks and 1 <= n_runs <= _MAX_STRETCHES):
+        return short
+    spellings = parts[:1]
+    for k in range(1, len(parts), 2):
+        letter, rest = parts[k], parts[k + 1]
+        spellings = [start + letter * n + rest for start in spellings for n in (1, 2)]
     # Two letters are an abbreviation, unless they are an everyday word: "grrr" is not "gr".
-    known = [each for each in known if len(each) > 2 or ranks[each] < _EVERYDAY]
+    known = [
+        each
+        for each in (*spellings, word)
+        if each in ranks and (len(each) > 2 or ranks[each] < _EVERYDAY)
+    ]
     if not known:
-        short = "".join(parts)
-        return _STRETCH.sub(r"\1\1\1", word) if ranks and len(short) < 3 else short
+        return _STRETCH.sub(r"\1\1\1", word) if len(short) < 3 else short
     return min(known, key=lambda each: (max(ranks[each], _EVERYDAY), -len(each)))
 
 

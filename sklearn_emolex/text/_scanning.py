@@ -36,11 +36,11 @@ _PATTERNS = (
 _ASSIGNED = ((0, 0xD800), (0xF900, 0x34000), (0xE0000, 0xE1000))
 _N_CODE_POINTS = 0x110000
 _NO_CHARACTERS = np.zeros(1, np.uint8)
-_STOPS = 1 << 13  # bytes that are scanned at a time, while they are in the cache
 
 EMOTICONS = (
+    "...",  # by far the most frequent, so it is tried first
     *map("".join, product(":;=", ("-", "'", ""), ")(][DdPpOo/\\|*")),
-    *("</3", "<3", "^_^", "^^", ">_<", ">.<", "-_-", "..."),
+    *("</3", "<3", "^_^", "^^", ">_<", ">.<", "-_-"),
 )
 TOKEN_SEPARATOR = "\x1f"
 
@@ -48,7 +48,7 @@ TOKEN_SEPARATOR = "\x1f"
 class Scanner(NamedTuple):
     """One way of dividing text into tokens."""
 
-    meanings: Array
+    edge_table: Array
     classes: Array
     faces: Array
 
@@ -60,16 +60,16 @@ class Scanner(NamedTuple):
             row[scan.FACE_BYTES] = int.from_bytes(face.encode(), "little")
             row[scan.FACE_MASK], row[scan.FACE_LENGTH] = 256 ** len(face) - 1, len(face)
             row[scan.FACE_NEEDS_GAP] = face[-1] not in ")(."
-        return cls(scan.byte_meanings(classes, faces), classes, faces)
+        return cls(scan.edge_table(classes, faces), classes, faces)
 
     def scan(self, data: Array, n_documents: int) -> tuple[Array, Array]:
         """Return the tokens' spans, and their bounds per document.
 
         Both are empty if ``data`` holds more than ``n_documents``.
         """
-        stops, spans = np.empty(_STOPS, np.int32), np.empty((len(data), 2), np.int32)
+        spans = np.empty((len(data), 2), np.int32)
         bounds = np.zeros(n_documents + 1, np.int64)
-        if scan.scan(data, *self, stops, spans, bounds) > n_documents:
+        if scan.scan(data, *self, spans.ravel(), bounds) > n_documents:
             return spans[:0], bounds[:0]
         spans.resize((bounds[n_documents], 2), refcheck=False)  # frees what is not used
         return spans, bounds

@@ -65,16 +65,17 @@ class Tokenizer:
             spans, bounds = self._scan(data, stop - start, divided)
             if len(bounds):
                 break
-        spellings, codes = self.coder.code(data, spans, bounds)
+        coded = self.coder.code(data, spans, bounds)
+        codes = coded.codes
         if self.uses is not None:
             self.uses = grown(self.uses, self.coder.spellings.size)
-            np.add.at(self.uses, spellings, 1)
+            np.add.at(self.uses, coded.spellings, 1)
         if divided is not None:  # the user has said where the words end
             codes[divided.repeat(np.diff(bounds))] &= ~layout.GLUED
         if len(self._meanings):
             table = self._concepts
             roles.replace_concepts(codes, table.slots, table.keys, self._meanings)
-        self.coder.mark_negation(spellings, codes)
+        self.coder.mark_negation(coded)
         return Tokens(data, shifts, spans, bounds, codes)
 
     def spell(self, codes: Array, bounds: Array) -> list[str]:

@@ -44,7 +44,7 @@ class Vocabulary:
         self.longest = 2  # words in a phrase
         self.spaced_phrases = True  # whether any phrase has spaces
         self.has_wildcards = False
-        self.continues = np.zeros(1, np.uint8)  # as the loop that lists terms takes it
+        self.continues = np.zeros(1, np.uint8)  # as ``find_phrases`` takes it
         self.columns = np.full(layout.NO_TERM_KEYS, -1, np.int32)  # by key, plus 1
         self.keys = np.zeros(0, np.int64)  # a column's key
         self.size = 0
@@ -65,17 +65,28 @@ class Vocabulary:
         self.catch_up()
         if add_words:
             self.keys = grown(self.keys, self.size + len(codes) + add_pairs * len(pairs))
-        room = len(codes) + len(pairs) * (self.longest - 1) + 2
+        n_phrases = len(pairs) * (self.longest - 2)  # at most
+        phrases = self._find_phrases(codes, pairs, n_phrases)
+        room = len(codes) + len(pairs) + n_phrases + 1
         entries, lasts = np.empty(room, np.int32), np.empty(room, np.int32)
         starts, bounds = np.empty(len(codes) + 1, np.int32), bounds.copy()
         scratch = np.empty(term_loops.SCRATCH_SHAPE, np.int32)
         self.size = term_loops.list_terms(
-            codes, pairs, add_words, add_pairs, self.columns, self.keys, self.size,
-            self.longest, self.continues, self.phrases.slots, self.phrases.keys,
+            codes, pairs, phrases, add_words, add_pairs, self.columns, self.keys, self.size,
             scratch, entries, lasts, starts, bounds,
         )  # fmt: skip
         n_entries = starts.item(-1)
         return entries[:n_entries], bounds, starts, lasts[:n_entries]
+
+    def _find_phrases(self, codes: Array, pairs: Array, most: int) -> Array:
+        """Return the terms of three words or more, as ``list_terms`` takes them."""
+        if not most:
+            return term_loops.NO_PHRASES
+        phrases, table = np.empty((most + 1, 3), np.int32), self.phrases
+        term_loops.find_phrases(
+            codes, pairs, self.continues, table.slots, table.keys, self.columns, phrases
+        )
+        return phrases
 
     def absorb(
         self, other: "Vocabulary", *, add_words: bool = True, add_phrases: bool = True

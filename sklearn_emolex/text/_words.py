@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -35,6 +36,14 @@ _SPACE = re.compile(r"\s")
 _PRIVATE_NUMBER_IN_WORD = 7  # digits in a row; fewer would lose the names of products
 
 
+class Coded(NamedTuple):
+    """What some tokens stand for."""
+
+    codes: Array
+    spellings: Array  # the number of each token's
+    negators: Array  # the tokens that negate, or that may open an idiom
+
+
 class WordCoder:
     """Gives each distinct spelling a code: the number of its word, and its roles."""
 
@@ -51,15 +60,15 @@ class WordCoder:
         self._stems: dict[str, str] = {}
         self._unknown = -1  # the number of all new words, once they are ignored
 
-    def code(self, data: Array, spans: Array, bounds: Array) -> tuple[Array, Array]:
-        """Return the number of each token's spelling, and its code."""
+    def code(self, data: Array, spans: Array, bounds: Array) -> Coded:
+        """Return what the tokens at some spans of bytes stand for."""
         known = self.spellings.size
         spellings = self.spellings.number_spans(data, spans)
         if self.spellings.size > known:
             self._code_new_spellings(known)
-        codes = np.empty(len(spellings), np.int64)
-        roles.look_up_codes(spellings, bounds, self._codes, codes)
-        return spellings, codes
+        codes, places = np.empty(len(spans), np.int64), np.empty(len(spans), np.int32)
+        n_places = roles.look_up_codes(spellings, bounds, self._codes, codes, places)
+        return Coded(codes, spellings, places[:n_places])
 
     def ignore_new_words(self) -> None:
         """Give all further words one number, for a vocabulary that has no use for them."""
@@ -68,15 +77,14 @@ class WordCoder:
     def terms_of(self, words: list[str]) -> list[str]:
         """Return each word as a term spells it."""
         data = encode(pack(words))
-        _, codes = self.code(data, split(data), np.zeros(1, np.int64))
+        codes = self.code(data, split(data), np.zeros(1, np.int64)).codes
         return unpack(self._words.take(layout.word_of(codes)))
 
-    def mark_negation(self, spellings: Array, codes: Array) -> None:
+    def mark_negation(self, coded: Coded) -> None:
         """Mark the codes of the tokens that a negator reaches."""
         table = self._table
-        roles.mark_negation(
-            codes, spellings, self._idiom_words, table.steps, table.outcomes
-        )
+        if len(coded.negators):
+            roles.mark_negation(*coded, self._idiom_words, table.steps, table.outcomes)
 
     def count_words(self, uses: Array) -> Counter[tuple[str, str]]:
         """Turn the uses of each spelling into those of each stem and word."""
@@ -98,7 +106,8 @@ class WordCoder:
             spans = split(data)
         raw = data.tobytes()
         spaced = ord(" ") in raw
-        if spaced or ord("_") in raw:  # a phrase that held such a token would be misread
+        # A phrase that held such a token would be misread.
+        if spaced or NEGATION_PREFIX.encode() in raw:
             found |= [
                 layout.BREAKS * (" " in word or word.startswith(NEGATION_PREFIX))
                 for word in strings(data, spans)
