@@ -30,6 +30,15 @@ def character(eight: Any) -> tuple[Any, int]:
 
 
 @helper
+def put_character(data: Array, i: Any, code: Any) -> None:
+    """Write a code point that takes one or two bytes."""
+    if code < 0x80:
+        data[i] = code
+    else:
+        data[i], data[i + 1] = 0xC0 | code >> 6, 0x80 | code & 0x3F
+
+
+@helper
 def starts_character(byte: Any) -> Any:
     """Tell whether a byte of UTF-8 is the first of its character."""
     return byte & 0xC0 != 0x80

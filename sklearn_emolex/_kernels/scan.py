@@ -75,7 +75,7 @@ def edge_table(classes: Array, faces: Array) -> Array:
     lone_symbol = is_symbol[byte] & ~joins & (byte != _AT)
     lone_symbol[faces[:, FACE_BYTES] & _TWO_BYTES] = False
     edges[~(letter | gap | lone_symbol)] += UNCLEAR
-    return edges
+    return np.asarray(edges)
 
 
 @kernel

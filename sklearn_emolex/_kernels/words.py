@@ -2,6 +2,7 @@
 
 from sklearn_emolex._kernels.jit import (
     Bytes,
+    BytesOut,
     IntRowsOut,
     Ints,
     IntsOut,
@@ -21,6 +22,7 @@ from sklearn_emolex._kernels.layout import (
     LETTER,
     UNSPACED,
     character,
+    put_character,
     token_code,
 )
 from sklearn_emolex._kernels.memory import eight_at
@@ -35,13 +37,14 @@ KIND, UNUSUAL, ODD, DIGITS, N_FACTS = range(5)
 
 @kernel
 def describe(
-    data: Bytes, classes: Bytes, usual: Bytes, spans: IntRowsOut, facts: IntRowsOut
+    data: BytesOut, classes: Bytes, folds: Ints, spans: IntRowsOut, facts: IntRowsOut
 ) -> tuple[int, int]:
     """Find the spans of NUL-ended words, and facts. Count the unusual ones, and the odd.
 
-    A word's class is that of its first character, or LETTER if a later one is a letter.
-    It is unusual if it is too long, or if ``usual`` lacks one of its characters; the last
-    flag there serves all beyond. It is odd if it is stretched, or holds a long number.
+    Each character is replaced by its entry in ``folds``, whose last serves all beyond.
+    A word is unusual if one of these is 0, or if it is too long. It is odd if it is
+    stretched, or holds a long number. Its class is that of its first character, or LETTER
+    if a later one is a letter.
     """
     i = n_unusual = n_odd = 0
     for t in range(len(spans)):
@@ -49,6 +52,10 @@ def describe(
         repeats = digits = most_digits = 0
         while data[index(i)]:
             code, width = character(eight_at(data, i))
+            folded = wide(folds[index(min(code, len(folds) - 1))])
+            if folded and folded != code:
+                put_character(data, i, folded)
+                code = folded
             own = wide(classes[index(code)])
             if own <= CAPITAL or (own == UNSPACED and previous >= 0):
                 kind = LETTER
@@ -58,7 +65,7 @@ def describe(
             digits = digits + 1 if own == DIGIT else 0
             most_digits = max(most_digits, digits)
             stretched |= repeats > 2
-            unusual |= usual[index(min(code, len(usual) - 1))] == 0
+            unusual |= folded == 0
             previous = code
             i += width
         unusual |= i - start > MAX_WORD_BYTES

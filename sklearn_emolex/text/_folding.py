@@ -49,11 +49,11 @@ def fold(words: str, language: str | None) -> str:
 
 
 @cache
-def folded_characters(language: str | None) -> Array:
-    """Flag code points that :func:`fold` changes in no word that has only such.
+def simple_folds(language: str | None) -> Array:
+    """Return what :func:`fold` makes of each code point, in a word that has only such.
 
-    Most new words need no folding. In Russian or Turkish, passing them by takes about a
-    twentieth off a prediction.
+    That is its lower case, or else the entry is 0. Most new words need no more, and sparing
+    them Python takes about a twentieth off a prediction in Russian or Turkish.
     """
     characters = list(map(chr, range(1, _ALPHABETS)))
     folded = fold("\0".join(characters), language).split("\0")
@@ -61,9 +61,12 @@ def folded_characters(language: str | None) -> Array:
     # What becomes of these depends on their neighbours.
     in_context = {*patterns, "ς", *filter(unicodedata.combining, characters)}
     in_context.update(filter(str.isspace, characters))
-    pairs = zip(characters, folded, strict=True)
-    flags = [old == new and old not in in_context for old, new in pairs]
-    return np.array([False, *flags, False], np.uint8)
+    folds = np.zeros(_ALPHABETS + 1, np.int32)
+    for old, new in zip(characters, folded, strict=True):
+        same_size = len(new.encode()) == len(old.encode())
+        if new == old.lower() and same_size and new not in in_context:
+            folds[ord(old)] = ord(new)
+    return folds
 
 
 def respell(words: str, language: str | None) -> str:

@@ -35,7 +35,7 @@ _PATTERNS = (
 )
 _ASSIGNED = ((0, 0xD800), (0xF900, 0x34000), (0xE0000, 0xE1000))
 _N_CODE_POINTS = 0x110000
-_NO_CHARACTERS = np.zeros(1, np.uint8)
+_NO_FOLDS = np.zeros(1, np.int32)
 
 EMOTICONS = (
     "...",  # by far the most frequent, so it is tried first
@@ -102,10 +102,11 @@ class Words(NamedTuple):
     n_odd: int
 
 
-def describe(data: Array, size: int, usual: Array = _NO_CHARACTERS) -> Words:
-    """Look at the ``size`` words of an encoded pack."""
+def describe(data: Array, size: int, folds: Array = _NO_FOLDS) -> Words:
+    """Look at the ``size`` words of an encoded pack, and apply ``folds`` to a copy."""
+    data = data.copy()
     spans, facts = np.empty((size, 2), np.int32), np.empty((words.N_FACTS, size), np.int32)
-    n_unusual, n_odd = words.describe(data, unicode_classes(), usual, spans, facts)
+    n_unusual, n_odd = words.describe(data, unicode_classes(), folds, spans, facts)
     return Words(data, spans, facts, n_unusual, n_odd)
 
 

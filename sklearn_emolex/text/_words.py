@@ -17,7 +17,7 @@ from sklearn_emolex._kernels.words import (
     store_codes,
 )
 from sklearn_emolex._types import Array
-from sklearn_emolex.text._folding import fold, folded_characters, unstretched
+from sklearn_emolex.text._folding import fold, simple_folds, unstretched
 from sklearn_emolex.text._roles import role_table
 from sklearn_emolex.text._scanning import Words, describe
 from sklearn_emolex.text._settings import TextSettings, build_stemmer
@@ -129,8 +129,8 @@ class WordCoder:
 
         What is no word becomes the empty one.
         """
-        usual = folded_characters(self._settings.language)
-        words = describe(self.spellings.encoded(start), self.spellings.size - start, usual)
+        folds = simple_folds(self._settings.language)
+        words = describe(self.spellings.encoded(start), self.spellings.size - start, folds)
         if words.n_unusual:
             rows = words.facts[UNUSUAL].nonzero()[0]
             words = _replace(words, rows, self._folded(start + rows))

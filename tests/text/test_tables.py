@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 from sklearn_emolex import KeywordSpottingClassifier, Lexicon
 from sklearn_emolex._kernels.layout import token_code
 from sklearn_emolex.text._analyzer import Analyzer
-from sklearn_emolex.text._folding import fold, folded_characters
+from sklearn_emolex.text._folding import fold, simple_folds
 from sklearn_emolex.text._fragments import FragmentIndex
 from sklearn_emolex.text._languages import all_rules
+from sklearn_emolex.text._scanning import describe
 from sklearn_emolex.text._settings import TextSettings
-from sklearn_emolex.text._tables import PhraseTable, StringTable, pack
+from sklearn_emolex.text._tables import PhraseTable, StringTable, encode, pack, strings
 from sklearn_emolex.text._vocabulary import TermIndex
 
 SPELLING = {"respell", "dotless"}
@@ -88,15 +89,19 @@ def test_the_sieve_holds_back_no_fragment_of_the_table(known, sought, beginnings
 @pytest.mark.parametrize(
     "language", [None, *(k for k, r in all_rules().items() if SPELLING & set(r))]
 )
-def test_words_that_are_passed_by_need_no_folding(language):
-    characters = [chr(k) for k in np.flatnonzero(folded_characters(language))]
-    assert {"x", "ж"} < set(characters)
+def test_the_loop_folds_simple_words_as_python_would(language):
+    characters = [chr(k) for k in np.flatnonzero(simple_folds(language))]
+    assert {"x", "ж", "X", "Ж"} < set(characters)
     random = np.random.default_rng(0)
     letters = [each for each in characters if each.isalpha()]
     neighbours = map("".join, product(letters[:80], repeat=2))
     mixed = map("".join, random.choice(characters, (20_000, 3)))
-    packed = pack([*neighbours, *mixed])
-    assert fold(packed, language) == packed == packed.lower()
+    spellings = [*neighbours, *mixed]
+    packed = pack(spellings)
+    found = describe(encode(packed), len(spellings), simple_folds(language))
+    assert not found.n_unusual
+    assert pack(strings(found.data, found.spans)) == fold(packed, language)
+    assert fold(packed, language) == packed.lower()
 
 
 def test_a_pickled_table_is_small_and_goes_on_numbering():
