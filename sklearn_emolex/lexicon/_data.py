@@ -87,17 +87,21 @@ class LexiconData:
         arrays = {name: getattr(self, name) for name in PER_TERM}
         return {name: array for name, array in arrays.items() if array is not None}
 
-    def from_prior(self, rows: Array | slice = slice(None)) -> Array:
+    def from_prior(self, rows: Array) -> Array:
         """Tell for some terms whether a prior gave their weights, not texts or an edit.
 
         :meta private:
         """
         if self.document_counts is None:
-            return np.zeros(len(self.weights[rows]), bool)
-        unseen = (self.document_counts[rows] == 0) & self.weights[rows].any(axis=1)
-        if self.counts is not None:  # an edit gives a term counts, though no documents
-            unseen &= ~self.counts[rows].any(axis=1)
-        return np.asarray(unseen)
+            return np.zeros(len(rows), bool)
+        found: Array = self.document_counts[rows] == 0
+        unseen = rows[found]
+        if len(unseen):
+            weighted = self.weights[unseen].any(axis=1)
+            if self.counts is not None:  # an edit gives a term counts, though no documents
+                weighted &= ~self.counts[unseen].any(axis=1)
+            found[found] = weighted
+        return found
 
     def require_settings(self, action: str) -> TextSettings:
         """Return the text settings, which the lexicon needs for ``action``.

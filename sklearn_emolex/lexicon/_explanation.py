@@ -1,15 +1,17 @@
 """Why a text got its scores."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from functools import cached_property, partial
-from itertools import compress, pairwise, repeat, starmap
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress, repeat, starmap
 from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.utils import Bunch
 
 from sklearn_emolex._extras import require
+from sklearn_emolex._types import Array
 from sklearn_emolex.lexicon._decision import Decider
 from sklearn_emolex.lexicon._html import explanation_html
 from sklearn_emolex.text._documents import Documents
@@ -94,7 +96,7 @@ class Explanation:
         label: Any,
         scores: dict[Any, float],
         bias: dict[Any, float],
-        matches: Iterable[Match] | Callable[[], Iterable[Match]],
+        matches: Iterable[Match],
     ) -> None:
         self.text, self.label, self.scores, self.bias = text, label, scores, bias
         self._matches = matches
@@ -102,7 +104,7 @@ class Explanation:
     @cached_property
     def matches(self) -> tuple[Match, ...]:
         """The matches. Making them takes most of the time, so that waits until now."""
-        return tuple(self._matches() if callable(self._matches) else self._matches)
+        return tuple(self._matches)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The arrays behind unread matches hold other texts' words too.
@@ -206,37 +208,48 @@ def _name(match: Match) -> str:
 
 def explain(documents: Documents, found: Bunch, decider: Decider) -> list[Explanation]:
     """Turn the arrays of ``find_matches`` into an explanation for each document."""
-    emotions, bias = found.emotions, found.bias.tolist()
+    emotions = found.emotions
+    bias = dict(zip(emotions, found.bias.tolist(), strict=True))
     labels: list[Any] = [None] * len(documents)
     if not decider.decision.scale:
         labels = decider.predict(found.scores).tolist()
     if decider.decision.multilabel:
         labels = [list(compress(emotions, row)) for row in labels]
     bounds = np.searchsorted(found.document, np.arange(len(documents) + 1)).tolist()
-    rows = zip(documents, labels, found.scores.tolist(), pairwise(bounds), strict=True)
-    return [
-        Explanation(
-            str(text) if isinstance(text, str) else " ".join(text),
-            label,
-            dict(zip(emotions, scores, strict=True)),
-            dict(zip(emotions, bias, strict=True)),
-            partial(_matches_of, found, slice(*entries)),
+    texts = [str(text) if isinstance(text, str) else " ".join(text) for text in documents]
+    scores = _by_emotion(found.scores, emotions)
+    matches = map(_UnreadMatches, repeat(found), bounds[:-1], bounds[1:])
+    biases = (bias.copy() for _ in texts)
+    return list(map(Explanation, texts, labels, scores, biases, matches))
+
+
+def _by_emotion(rows: Array, emotions: list[Any]) -> Iterator[dict[Any, float]]:
+    # Each dictionary takes as many values as there are emotions. That spares a list a row.
+    values = iter(rows.ravel().tolist())
+    return map(dict, map(zip, repeat(emotions, len(rows)), repeat(values)))
+
+
+@dataclass(slots=True)
+class _UnreadMatches:
+    """One document's part of the arrays of ``find_matches``."""
+
+    found: Bunch
+    start: int
+    stop: int
+
+    def __iter__(self) -> Iterator[Match]:
+        found, own = self.found, slice(self.start, self.stop)
+        terms, factors = found["term"][own], found["factor"][own]
+        weights = found["weights"].take(terms, axis=0) * factors[:, None]
+        weights += 0.0  # no negative zeros
+        fields = zip(
+            map(found["terms"].__getitem__, terms.tolist()),
+            found["start"][own].tolist(),
+            found["end"][own].tolist(),
+            _by_emotion(weights, found["emotions"]),
+            factors.tolist(),
+            found["backoff"].take(terms).tolist(),
+            found["prior"].take(terms).tolist(),
+            strict=True,
         )
-        for text, label, scores, entries in rows
-    ]
-
-
-def _matches_of(found: Bunch, entries: slice) -> Iterable[Match]:
-    terms, factors = found.term[entries], found.factor[entries]
-    weights = found.weights[terms] * factors[:, None] + 0.0  # no negative zeros
-    emotions = found.emotions
-    return map(
-        Match,
-        map(found.terms.__getitem__, terms.tolist()),
-        found.start[entries].tolist(),
-        found.end[entries].tolist(),
-        map(dict, map(zip, repeat(emotions), weights.tolist())),
-        factors.tolist(),
-        found.backoff[terms].tolist(),
-        found.prior[terms].tolist(),
-    )
+        return map(tuple.__new__, repeat(Match), fields)  # Match(...) would run in Python

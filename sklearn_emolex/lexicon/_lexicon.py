@@ -362,7 +362,7 @@ class Lexicon(LexiconData):
         frame = pandas.DataFrame(self.weights.copy(), index, list(self.emotions))
         if not details:
             return frame
-        prior = self.from_prior()
+        prior = self.from_prior(np.arange(len(self)))
         more = {
             "(neutral)": self.neutral,
             "(documents)": self.document_counts,
