@@ -14,6 +14,7 @@ from sklearn_emolex._extras import require
 
 _Result = TypeVar("_Result")
 _MIN_ROWS = 100_000  # per thread; each builds its own index, and meets each word anew
+_TASK_ROWS = 25_000  # more leave one thread idle for longer at the end, and fewer cost time
 
 
 def in_threads(
@@ -40,11 +41,16 @@ def overlapped(
         yield from (future.result() for future in pending)
 
 
-def row_ranges(size: int, n_jobs: int | None) -> list[tuple[int, int]]:
-    """Share ``size`` rows out among the threads."""
-    if n_jobs is None or size < 2 * _MIN_ROWS:
-        return [(0, size)]
-    n = min(effective_n_jobs(n_jobs), size // _MIN_ROWS)
+def count_threads(n_rows: int, n_jobs: int | None) -> int:
+    """Return how many threads are worth starting for so many rows."""
+    if n_jobs is None or n_rows < 2 * _MIN_ROWS:
+        return 1
+    return int(min(effective_n_jobs(n_jobs), n_rows // _MIN_ROWS))
+
+
+def row_ranges(size: int) -> list[tuple[int, int]]:
+    """Divide rows into tasks. A thread that is held up then takes fewer of them."""
+    n = -(-size // _TASK_ROWS)
     return list(pairwise(size * k // n for k in range(n + 1)))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from joblib import effective_n_jobs
 
 from sklearn_emolex._types import Array
-from sklearn_emolex._work import in_threads, row_ranges, silent
+from sklearn_emolex._work import count_threads, in_threads, row_ranges, silent
 from sklearn_emolex.lexicon._data import LexiconData
 from sklearn_emolex.lexicon._spotter import Spotter
 from sklearn_emolex.text._analyzer import Batch
@@ -62,10 +62,10 @@ class Scorer:
             self._spotters.give(spotter, spotter.analyzer)
             return results
 
-        ranges = row_ranges(len(documents), n_jobs)
-        if len(ranges) == 1:
-            return work(*ranges[0])
-        parts = in_threads(work, ranges, n_jobs)
+        n_threads = count_threads(len(documents), n_jobs)
+        if n_threads == 1:
+            return work(0, len(documents))
+        parts = in_threads(work, row_ranges(len(documents)), n_threads)
         return [result for part in parts for result in part]
 
     def scores(

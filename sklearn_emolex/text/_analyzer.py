@@ -16,6 +16,7 @@ from sklearn_emolex.text._vocabulary import Vocabulary
 # Each batch loads the tables into the cache anew. Larger ones need fresh memory each time.
 _BATCH_BYTES = 1 << 21
 _FIRST_BATCH = 64  # documents
+_GROWTH = 16  # from one batch to the next, at most; more would trust a few short documents
 _NO_PAIRS = np.zeros(0, np.int32)
 
 
@@ -60,6 +61,7 @@ class Analyzer:
         self._settings, self._learns = settings, vocabulary is None
         self.vocabulary = Vocabulary() if vocabulary is None else vocabulary
         self.add_words = add_words or self._learns
+        self._batch_size = _FIRST_BATCH  # a guess from the last batch
         count_uses = self._learns and settings.stemmer is not None
         self.tokenizer = Tokenizer(settings, self.vocabulary.words, count_uses=count_uses)
         if not (self.add_words or self.vocabulary.has_wildcards):
@@ -73,20 +75,20 @@ class Analyzer:
         advance: Callable[[int], object] = silent,
     ) -> Iterator[Batch]:
         """Yield the terms of ``documents[start:stop]``, and report to ``advance``."""
-        end, size = len(documents) if stop is None else stop, _FIRST_BATCH
+        end = len(documents) if stop is None else stop
         while start < end:
-            size = min(size, end - start)
+            size = min(self._batch_size, end - start)
             try:
                 tokens = self.tokenizer.tokenize(documents, start, start + size)
-            except BatchTooLargeError:  # the size was a guess from the last batch
-                size //= 2
+            except BatchTooLargeError:
+                self._batch_size = size // 2
                 continue
-            n_bytes = len(tokens.data)
+            fitting = 1 + size * _BATCH_BYTES // len(tokens.data)
+            self._batch_size = min(fitting, max(self._batch_size, _GROWTH * size))
             yield self._find_terms(start, start + size, tokens)
             del tokens  # so that the next batch can have its memory
             advance(size)
             start += size
-            size = min(4 * size, 1 + size * _BATCH_BYTES // n_bytes)
 
     def learned_vocabulary(self) -> Vocabulary:
         """Return the vocabulary, with the words behind its stems."""

@@ -141,8 +141,6 @@ def _is_wrapped_text(row: Any) -> bool:
 
 def _is_large(documents: Documents, start: int, stop: int, limit: int) -> bool:
     """Guess whether some documents hold over ``limit`` characters, before joining them."""
-    if type(documents) is ArrowTexts:  # isinstance is slow for a Sequence
-        return documents.n_bytes(start, stop) > limit
     step = 1 + (stop - start) // _N_MEASURED
     try:
         return step * sum(map(len, documents[start:stop:step])) > limit
@@ -153,10 +151,13 @@ def _is_large(documents: Documents, start: int, stop: int, limit: int) -> bool:
 def encode_documents(documents: Documents, start: int, stop: int, holds_nul: bool) -> bytes:
     """Return some documents as a pack in padded UTF-8. Only one alone may be very long."""
     limit = _MAX_BYTES if stop - start == 1 else min(_MAX_BATCH_BYTES, _MAX_BYTES)
+    if type(documents) is ArrowTexts and not holds_nul:  # isinstance is slow for a Sequence
+        part = documents.part(start, stop)
+        if part.n_bytes() > limit:
+            raise _too_large(start, stop)
+        return part.encode()
     if _is_large(documents, start, stop, limit):
         raise _too_large(start, stop)
-    if type(documents) is ArrowTexts and not holds_nul:
-        return documents.encode(start, stop)
     tokenised, batch = holds_tokens(documents), documents[start:stop]
     try:
         if tokenised:

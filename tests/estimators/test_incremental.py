@@ -88,6 +88,7 @@ def test_likelihood_is_refused(sample):
 )
 def test_results_do_not_depend_on_n_jobs(sample, learner, monkeypatch):
     monkeypatch.setattr(_work, "_MIN_ROWS", 10)
+    monkeypatch.setattr(_work, "_TASK_ROWS", 7)
     one, three = (clone(learner).set_params(n_jobs=n).fit(*sample) for n in (None, 3))
     assert one.lexicon_ == three.lexicon_
     assert_array_equal(one.transform(sample[0]), three.transform(sample[0]))
