@@ -80,10 +80,11 @@ def read_texts(texts: Any) -> Texts:
 
 
 def _filled(documents: Documents) -> Array:
-    if isinstance(documents, ArrowTexts):
-        return ~documents.blank()
     filled = np.zeros(len(documents), bool)
     for start in range(0, len(documents), BATCH):
+        if isinstance(documents, ArrowTexts):
+            filled[start : start + BATCH] = ~documents.part(start, start + BATCH).blank()
+            continue
         part = documents[start : start + BATCH]
         try:
             filled[start : start + BATCH] = list(map(bool, map(str.strip, part)))
