@@ -61,7 +61,7 @@ class Analyzer:
         self._settings, self._learns = settings, vocabulary is None
         self.vocabulary = Vocabulary() if vocabulary is None else vocabulary
         self.add_words = add_words or self._learns
-        self._batch_size = _FIRST_BATCH  # a guess from the last batch
+        self._batch_size = _FIRST_BATCH  # then a guess from the last batch, of any call
         count_uses = self._learns and settings.stemmer is not None
         self.tokenizer = Tokenizer(settings, self.vocabulary.words, count_uses=count_uses)
         if not (self.add_words or self.vocabulary.has_wildcards):
@@ -107,7 +107,7 @@ class Analyzer:
             bool(self._settings.n_bigrams) if self._learns else vocabulary.spaced_phrases
         )
         pairs = _NO_PAIRS
-        if vocabulary.longest > 1 and (spaced or coder.glued):
+        if vocabulary.phrase_lengths and (spaced or coder.glued):
             # In a script without spaces, each pair of neighbours is a term.
             roles = 0 if spaced else layout.GLUED
             pairs = vocabulary.phrases.number_neighbours(codes, roles, add=self._learns)

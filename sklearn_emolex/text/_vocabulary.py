@@ -41,7 +41,7 @@ class Vocabulary:
     def __init__(self) -> None:
         self.words = StringTable()
         self.phrases = PhraseTable()
-        self.longest = 2  # words in a phrase
+        self.phrase_lengths = {2}  # the numbers of words that phrases have
         self.spaced_phrases = True  # whether any phrase has spaces
         self.has_wildcards = False
         self.continues = np.zeros(1, np.uint8)  # as ``find_phrases`` takes it
@@ -65,7 +65,8 @@ class Vocabulary:
         self.catch_up()
         if add_words:
             self.keys = grown(self.keys, self.size + len(codes) + add_pairs * len(pairs))
-        n_phrases = len(pairs) * (self.longest - 2)  # at most
+        # At most one phrase of each length starts at a token.
+        n_phrases = len(pairs) * len(self.phrase_lengths - {2})
         phrases = self._find_phrases(codes, pairs, n_phrases)
         room = len(codes) + len(pairs) + n_phrases + 1
         entries, lasts = np.empty(room, np.int32), np.empty(room, np.int32)
@@ -228,7 +229,7 @@ class TermIndex(Vocabulary):
 
     def __init__(self, terms: Sequence[str], *, wildcards: bool = False) -> None:
         super().__init__()
-        self._terms, self.size, self.longest = terms, len(terms), 1
+        self._terms, self.size, self.phrase_lengths = terms, len(terms), set()
         packed = pack(terms)
         data = encode(packed).copy()
         spans, rows = split(data), np.arange(len(terms))
@@ -272,7 +273,7 @@ class TermIndex(Vocabulary):
         words, rows = self.words.number_spans(data, spans), np.flatnonzero(lengths)
         nodes = self.phrases.add(words, np.append(bounds[rows], len(words)))
         self._place(nodes, negated[rows], rows)
-        self.longest = int(lengths.max(initial=self.longest))
+        self.phrase_lengths |= set(np.bincount(lengths).nonzero()[0].tolist()) - {0, 1}
         return lengths
 
     def _place_whole(self, rows: Array) -> None:
