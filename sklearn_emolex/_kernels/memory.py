@@ -1,4 +1,4 @@
-"""Reading memory, which takes longer than all else that the loops do."""
+"""Reading and writing memory, which takes longer than all else that the loops do."""
 
 from typing import Any
 

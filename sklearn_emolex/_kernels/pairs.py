@@ -25,7 +25,7 @@ from sklearn_emolex._kernels.layout import (
 from sklearn_emolex._kernels.memory import AHEAD, BLOCK, prefetch
 from sklearn_emolex._types import Array
 
-SCRATCH_SHAPE = 4, BLOCK + AHEAD
+SCRATCH_SHAPE = 4, BLOCK + AHEAD  # what lies past a block is only ever prefetched
 
 
 @helper

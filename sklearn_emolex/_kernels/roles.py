@@ -111,10 +111,10 @@ def mark_negation(
 
 @helper
 def _negate_from(codes: Array, t: Any) -> None:
-    ahead = codes[t] & NEGATES_NEXT > 0
-    step, reach = (1, REACH_AHEAD) if ahead else (-1, REACH_BACK)
+    forwards = codes[t] & NEGATES_NEXT > 0
+    step, reach = (1, REACH_AHEAD) if forwards else (-1, REACH_BACK)
     j = t + step
-    while reach and j >= 0 and not codes[j - 1 if ahead else j] & LAST:
+    while reach and j >= 0 and not codes[j - 1 if forwards else j] & LAST:
         if codes[j] & (ENDS_CLAUSE | NEGATOR):
             break
         codes[j] |= NEGATED

@@ -56,8 +56,8 @@ _ENDS_CLAUSE = _byte_set(b"!),.;?")
 def edge_table(classes: Array, faces: Array) -> Array:
     """Return how many tokens end or start between two bytes, at ``byte + 256 * next``.
 
-    It takes all that is not ASCII for part of a word. ``UNCLEAR`` is added where the first
-    byte may be something else than it is taken for, or ends a document.
+    Every byte outside ASCII counts as part of a word. ``UNCLEAR`` is added where the first
+    byte needs the full rules, or ends a document.
     """
     following, byte = np.divmod(np.arange(1 << 16), 256)
     in_word = np.append(classes[:0x80] <= APOSTROPHE, np.ones(0x80, bool))
@@ -91,7 +91,8 @@ def scan(
     start = n = documents = 0
     while start < len(data) - PADDING and documents < len(bounds):
         settled, edges[index(n)] = n, start
-        n += table[wide(data[index(start)]) << 8] > UNCLEAR  # as if it followed a NUL
+        # Whether a token starts here: the entry after a NUL is UNCLEAR plus that edge.
+        n += table[wide(data[index(start)]) << 8] > UNCLEAR
         stop, n = _scan_by_table(data, table, start, edges, n)
         # While a token is open, n is odd. An apostrophe may lie within it.
         while n % 2 and edges[index(n - 1)] < stop and _joins_word(data, classes, stop):
@@ -124,7 +125,10 @@ def _scan_by_table(data: Array, table: Array, i: Any, edges: Array, n: Any) -> A
 
 @helper
 def _take_back(edges: Array, n: Any, settled: Any, start: Any) -> tuple[Any, Any]:
-    """Drop the tokens that reach ``start`` with no gap. Return the first's start, and n."""
+    """Drop the tokens that reach ``start`` with no gap. Return the first's start, and n.
+
+    They may prove to be the beginning of a link or an emoticon.
+    """
     if n % 2:
         start, n = wide(edges[index(n - 1)]), n - 1
     while n > settled and edges[index(n - 1)] == start:

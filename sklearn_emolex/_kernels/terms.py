@@ -40,9 +40,10 @@ from sklearn_emolex._kernels.memory import AHEAD, BLOCK, prefetch
 from sklearn_emolex._kernels.pairs import pair_slot
 from sklearn_emolex._types import Array
 
-SCRATCH_SHAPE = 2, BLOCK + AHEAD
+SCRATCH_SHAPE = 2, BLOCK + AHEAD  # what lies past a block is only ever prefetched
 # A row for a phrase of three words or more has its first and last token, and its column.
 _FIRST, _LAST, _COLUMN = range(3)
+# The last row starts after every token, so that no loop needs to count the rows.
 NO_PHRASES = np.full((1, 3), np.iinfo(np.int32).max, np.int32)
 
 
@@ -73,11 +74,12 @@ def list_terms(
     starts: IntsOut,
     bounds: LongsOut,
 ) -> int:
-    """List the columns of words, pairs and longer ``phrases``. Return how many exist.
+    """List the columns of words, pairs and longer ``phrases``. Return the new ``size``.
 
-    ``pairs`` has the number of each token paired with the next, or is empty. ``lasts`` gets
-    each entry's last token, and ``starts`` each token's first entry. The documents'
-    ``bounds`` turn from tokens to entries.
+    ``pairs`` has the number of each token paired with the next, or is empty, and
+    ``phrases`` comes from ``find_phrases``. ``lasts`` gets each entry's last token, and
+    ``starts`` each token's first entry. The documents' ``bounds`` turn from tokens to
+    entries.
     """
     of_words, of_pairs = scratch[0], scratch[1]
     first = n = row = 0
@@ -142,7 +144,7 @@ def find_phrases(
 ) -> None:
     """Give ``phrases`` a row for each term of three words or more, then one of no phrase.
 
-    ``continues`` tells, from its second item on, which pairs start such a term.
+    ``continues`` tells, from its second item on, which phrases start a longer one.
     """
     n = 0
     for t in range(len(pairs)):

@@ -41,10 +41,10 @@ def describe(
 ) -> tuple[int, int]:
     """Find the spans of NUL-ended words, and facts. Count the unusual ones, and the odd.
 
-    Each character is replaced by its entry in ``folds``, whose last serves all beyond.
-    A word is unusual if one of these is 0, or if it is too long. It is odd if it is
-    stretched, or holds a long number. Its class is that of its first character, or LETTER
-    if a later one is a letter.
+    Each character is replaced by its entry in ``folds``, which takes as many bytes; the
+    last entry serves all beyond. An entry of 0 leaves the character, and makes its word
+    unusual, as does being too long. A word is odd if it is stretched, or holds a long
+    number. Its class is that of its first character, or LETTER if a later one is a letter.
     """
     i = n_unusual = n_odd = 0
     for t in range(len(spans)):
