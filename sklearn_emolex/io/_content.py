@@ -79,14 +79,18 @@ def _checksums(terms: Sequence[str]) -> Array:
     return np.fromiter(map(checksum, terms), ">u4", len(terms))
 
 
-def are_typed(terms: Sequence[str], checksums: Any) -> Array:
-    """Tell for each term of a JSON file whether it is none of those that were saved."""
+def read_checksums(digits: Any) -> Array:
+    """Return the checksum of each term that a JSON file was saved with."""
     try:
-        saved = np.frombuffer(bytes.fromhex(checksums), ">u4")
+        return np.frombuffer(bytes.fromhex(digits), ">u4")
     except (TypeError, ValueError):
         raise ValueError(
             f"it is damaged: {TERM_CHECKSUMS} must be eight hexadecimal digits per term."
         ) from None
+
+
+def are_typed(terms: Sequence[str], saved: Array) -> Array:
+    """Tell for each term of a JSON file whether its checksum is none of the saved."""
     found = _checksums(terms)
     if np.array_equal(found, saved):  # as is usual, and far quicker than a search
         return np.zeros(len(terms), bool)

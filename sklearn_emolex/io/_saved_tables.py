@@ -6,7 +6,6 @@ in brackets, and in marked rows, which start with ``#``. No row depends on its p
 
 import json
 import re
-import warnings
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -58,6 +57,7 @@ class Edited(NamedTuple):
 
     entries: list[str]
     weights: Array
+    n_saved: int  # the terms that the file had before any edit
 
 
 def write_saved(
@@ -197,17 +197,8 @@ def read_saved(sheets: Sequence[tuple[list[str], Chunk]]) -> tuple[Content, Edit
     if "backoff" not in flat:
         flat["backoff.fragments"] = [row.text for row in kinds["fragment"]]
         flat["backoff.weights"] = weights("fragment")
-        _warn_of_deleted(n_saved - len(kinds["term"]) - len(kinds["edited"]))
-    return unflatten(flat), Edited([row.text for row in kinds["edited"]], weights("edited"))
-
-
-def _warn_of_deleted(count: int) -> None:
-    if count > 0:
-        warnings.warn(
-            f"{count:,} terms were deleted from the table, so the back-off now weighs them "
-            "by their parts. To silence a word, keep its row and set its weights to 0.",
-            stacklevel=6,
-        )
+    entries = [row.text for row in kinds["edited"]]
+    return unflatten(flat), Edited(entries, weights("edited"), n_saved)
 
 
 def _sort_rows(

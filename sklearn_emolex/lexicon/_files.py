@@ -1,5 +1,6 @@
 """Saving and loading lexicons."""
 
+import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from sklearn_emolex.io._content import TERM_CHECKSUMS, are_typed
+from sklearn_emolex.io._content import TERM_CHECKSUMS, are_typed, read_checksums
 from sklearn_emolex.io._layouts import STEM, VERBATIM
 from sklearn_emolex.io._lexicon_files import (
     LOADED,
@@ -88,6 +89,8 @@ def _from_saved(cls: type[AnyLexicon], saved: Saved, stemmer: Stemmer) -> AnyLex
     edited = saved.edited
     if TERM_CHECKSUMS in saved.content:
         lexicon, edited = _split_off_typed(lexicon, saved.content[TERM_CHECKSUMS])
+    if edited is not None and lexicon.backoff:
+        _warn_of_deleted(edited.n_saved - len(lexicon) - len(edited.entries))
     if saved.content["version"] == 1:
         lexicon = from_version_1(lexicon)
     lexicon = with_current_stems(lexicon)
@@ -96,11 +99,22 @@ def _from_saved(cls: type[AnyLexicon], saved: Saved, stemmer: Stemmer) -> AnyLex
     return lexicon
 
 
-def _split_off_typed(lexicon: AnyLexicon, checksums: Any) -> tuple[AnyLexicon, Edited]:
+def _warn_of_deleted(count: int) -> None:
+    if count > 0:
+        warnings.warn(
+            f"Terms were deleted from the file ({count:,} in all), so the back-off now "
+            "weighs them by their parts. To silence a word, keep it and set its weights "
+            "to 0.",
+            stacklevel=5,
+        )
+
+
+def _split_off_typed(lexicon: AnyLexicon, digits: Any) -> tuple[AnyLexicon, Edited]:
     """Return the terms that were saved, and the rows that a person has typed since."""
+    checksums = read_checksums(digits)
     typed = are_typed(lexicon.terms, checksums)
     entries = [lexicon.terms[row] for row in np.flatnonzero(typed)]
-    edited = Edited(entries, lexicon.weights[typed])
+    edited = Edited(entries, lexicon.weights[typed], len(checksums))
     if entries:
         lexicon = take(lexicon, np.flatnonzero(~typed))
     return lexicon, edited

@@ -229,6 +229,24 @@ def test_terms_may_be_added_to_json_and_moved_in_it():
     assert loaded.weights[:, 0].tolist() == [2, 1, 3]
 
 
+def without_first_term(lexicon):
+    lexicon.save(path := Path("a.json"))
+    content = json.loads(path.read_bytes())
+    del content["terms"][0]
+    for name, array in lexicon.per_term().items():
+        content[name] = array[1:].T.tolist()
+    path.write_text(json.dumps(content))
+    return path
+
+
+def test_deleting_a_term_from_json_warns_if_a_back_off_will_weigh_it(learned):
+    with pytest.warns(UserWarning, match=r"\(1 in all\), so the back-off") as caught:
+        assert Lexicon.load(without_first_term(learned)).terms == learned.terms[1:]
+    assert caught[0].filename == __file__
+    plain = without_first_term(replace(learned, backoff=None))
+    assert Lexicon.load(plain).terms == learned.terms[1:]
+
+
 def test_json_without_checksums_keeps_its_terms():
     lexicon = replace(SMALL, terms=("Glad", "fed up"))
     lexicon.save(path := Path("a.json"))
