@@ -524,6 +524,10 @@ def test_show_writes_every_format():
         assert Lexicon.load(f"b.{suffix.split()[0]}") == expected
 
 
+def test_show_refuses_whole_without_a_file():
+    assert "Name one with -o" in run("show --whole", 1).stderr
+
+
 def test_compare_takes_groups_and_writes_its_table(sample):
     frame = pd.DataFrame({"text": sample[0], "label": sample[1], "who": list("abc") * 40})
     frame.to_csv("a.csv")

@@ -44,9 +44,11 @@ def explain(text: str, lexicon: LexiconFile) -> None:
     help="Export a word list: .csv or .xlsx (wide), .tsv (NRC), .dic (LIWC) or .yml "
     "(quanteda). As .json or .npz, the whole lexicon is saved.",
 )  # fmt: skip
-@click.option("--whole", is_flag=True, help="Save the whole lexicon in a table too.")
+@click.option("--whole", is_flag=True, help="With -o, save the whole lexicon in a table.")
 def show(lexicon: LexiconFile, top_n: int | None, output: Path | None, whole: bool) -> None:
     """List or export the terms of a lexicon; by default, of the language's ready one."""
+    if whole and output is None:
+        raise click.UsageError("--whole saves the lexicon to a file. Name one with -o.")
     if output is not None:
         check_output(output, lexicon.lexicon_path)
     loaded = lexicon.load()
