@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -58,7 +59,8 @@ def seeded_fields(
         "terms": terms,
         "weights": weights.round(_DECIMALS),
         "decision": Decision(tuple(by_emotion)),
-        "settings": with_marks(settings, terms),
+        # The terms are whole words, so "笑" (to smile) must not count within "苦笑".
+        "settings": replace(with_marks(settings, terms), longest_match=True),
         "spellings": spellings,
         "notes": notes,
     }

@@ -128,3 +128,19 @@ def test_a_seed_that_is_a_mark_matches():
     with pytest.warns(UserWarning, match="count only as themselves"):
         lexicon = Lexicon.from_seeds({"doubt": ["unsure", "?"]})
     assert KeywordSpottingClassifier(lexicon).predict(["?"]).tolist() == ["doubt"]
+
+
+def test_a_chinese_seed_does_not_count_within_a_longer_word():
+    smile, wry_smile, sad = "笑", "苦笑", "难过"
+    vectors = {smile: [1, 0], wry_smile: [-1, 0.1], sad: [-1, 0], "桌子": [0, 1]}
+    lexicon = Lexicon.from_seeds(
+        {"joy": [smile], "sadness": [sad]},
+        vectorizer=TermVectorizer(language="zh"),
+        vectors=vectors,
+    )
+    found = KeywordSpottingClassifier(lexicon).explain(["他苦笑了", "他笑了"])
+    assert [[match.term for match in each.matches] for each in found] == [
+        [wry_smile],
+        [smile],
+    ]
+    assert [each.label for each in found] == ["sadness", "joy"]
