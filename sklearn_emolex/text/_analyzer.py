@@ -1,6 +1,7 @@
 """From documents to the columns of their terms, a batch at a time."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -83,6 +84,8 @@ class Analyzer:
             except BatchTooLargeError:
                 self._batch_size = size // 2
                 continue
+            if len(tokens.data) > _BATCH_BYTES // 2:
+                _keep_freed_memory()
             fitting = 1 + size * _BATCH_BYTES // len(tokens.data)
             self._batch_size = min(fitting, max(self._batch_size, _GROWTH * size))
             yield self._find_terms(start, start + size, tokens)
@@ -118,6 +121,16 @@ class Analyzer:
         if self._settings.longest_match and coder.glued:
             return _longest_alone(batch)
         return batch
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Let each batch reuse the last one's memory. That saves a third in a new process.
+
+    glibc hands freed memory back to the system, but for twice the largest block that it has
+    yet freed. This block is near the largest that counts, and is never written to.
+    """
+    np.empty(31 << 20, np.uint8)
 
 
 def _longest_alone(batch: Batch) -> Batch:
