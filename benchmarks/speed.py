@@ -30,7 +30,7 @@ def _median(function, *arguments):
     return float(np.median([timed(function, *arguments) for _ in range(3)]))
 
 
-def _race(runs, rounds=3):
+def _race(runs, rounds=5):
     """Time each model's fit, and its first prediction, in turns. The first is the peer."""
     times = {name: [] for name in runs}
     for _ in range(rounds):
@@ -86,7 +86,7 @@ def default_fit(options):
         "default": lib.KeywordSpottingClassifier(),
         "prior=None": lib.DiscriminativeLexiconLearner(prior=None),
     }
-    show(_race({name: (m, train, train[0]) for name, m in models.items()}, rounds=5), 3)
+    show(_race({name: (m, train, train[0]) for name, m in models.items()}), 3)
 
 
 def enriched(options):
@@ -203,6 +203,27 @@ def start(options):
         )
 
 
+_IN_A_NEW_PROCESS = """
+import sys, time, sklearn_emolex as e
+texts = list(open(sys.argv[1], encoding="utf-8"))
+model = e.KeywordSpottingClassifier(e.datasets.load_lexicon())
+model.predict(texts[:100])
+start = time.perf_counter()
+model.predict(texts)
+print(time.perf_counter() - start)
+"""
+
+
+def fresh(options):
+    """Seconds for the ready lexicon on a million texts, before memory is in use."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "texts.txt"
+        path.write_text("\n".join(draw(options, ENGLISH, MILLION, 1)[0]), "utf-8")
+        command = [sys.executable, "-c", _IN_A_NEW_PROCESS, path]
+        seconds = [float(subprocess.check_output(command)) for _ in range(5)]
+    show({"ready lexicon": {"s": np.median(seconds)}}, 2)
+
+
 def search(options):
     """10 values of λ by 10 cutoffs, with 5 folds, on tremo."""
     data = read(options, "tremo", "train")
@@ -230,5 +251,5 @@ if __name__ == "__main__":
     for model in (*LEARNERS.values(), lib.KeywordSpottingClassifier()):  # compile first
         texts, labels = lib.datasets.load_sample(return_X_y=True)
         model.fit(texts * 9, labels * 9).explain(pa.array(["unseeen"] * 999))
-    parts = [core, default, default_fit, enriched, single, operations, start, search]
-    common.run(__doc__, parts)
+    large = [core, default, default_fit, enriched, fresh]
+    common.run(__doc__, [*large, single, operations, start, search])
