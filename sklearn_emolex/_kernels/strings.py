@@ -13,7 +13,13 @@ from typing import Any
 import numpy as np
 from numpy import uint64
 
-from sklearn_emolex._kernels.hashing import STRING_KEY_WIDTH, has_room, mix, rough_hash
+from sklearn_emolex._kernels.hashing import (
+    NO_KEY,
+    STRING_KEY_WIDTH,
+    has_room,
+    mix,
+    rough_hash,
+)
 from sklearn_emolex._kernels.jit import (
     Bytes,
     BytesOut,
@@ -39,6 +45,13 @@ _FILLED = np.minimum(np.arange(_WHOLE + 2), _WHOLE)[:, None] > np.arange(_WHOLE 
 _MASKS = np.where(_FILLED, 255, 0).astype(np.uint8).view("<u8")
 _SHORTCUT_MASKS = np.append(FIRST_BYTES, uint64(0))  # a longer string has no shortcut
 SCRATCH_SHAPE = 5, BLOCK
+
+
+def no_shortcuts(size: int) -> Array:
+    """Return empty ``shortcuts``, whose size is a power of two."""
+    shortcuts = np.zeros((size, 2), uint64)
+    shortcuts[0, 0] = NO_KEY  # a string with no shortcut looks for 0, and in this row
+    return shortcuts
 
 
 @kernel
@@ -119,7 +132,7 @@ def _try_shortcuts(
         short = places[t]
         row = _shortcut_row(shortcuts, short)
         numbers[t], places[index(n)] = shortcuts[row, 1], t
-        n += (shortcuts[row, 0] != short) | (short == 0)
+        n += shortcuts[row, 0] != short
     return n
 
 
@@ -159,10 +172,16 @@ def _is_stored(
 
 
 @kernel
-def gather_strings(store: Bytes, offsets: Longs, numbers: Longs, joined: BytesOut) -> None:
-    """Join the stored strings that have these numbers."""
+def gather_strings(
+    store: Bytes, offsets: Longs, numbers: Longs, before: int, after: int, joined: BytesOut
+) -> None:
+    """Join some stored strings over zeros. ``before`` and ``after`` are bytes, or 0."""
     n = 0
     for k in range(len(numbers)):
-        for i in range(offsets[numbers[k]], offsets[numbers[k] + 1]):
+        joined[index(n)] = before
+        n += before > 0
+        for i in range(offsets[numbers[k]], offsets[numbers[k] + 1] - 1):
             joined[index(n)] = store[index(i)]
             n += 1
+        joined[index(n)] = after
+        n += 1 + (after > 0)

@@ -9,15 +9,13 @@ from sklearn_emolex.lexicon._sums import NO_VALUES, Rows, add_up, in_lanes, leng
 from sklearn_emolex.text._fragments import FragmentIndex, Fragments, add_fragments
 from sklearn_emolex.text._tables import StringTable, pack
 
+_MARKS = b"<>"  # around a word, so that its ends have fragments of their own
+
 
 def find_fragments(words: str, sizes: tuple[int, int], table: StringTable) -> Fragments:
     """Add packed words' fragments to a table, and return them."""
-    return add_fragments(_marked(words), sizes, table)
-
-
-def _marked(words: str) -> str:
-    """Put ``<`` and ``>`` around each packed word."""
-    return ("<" + words.replace("\0", ">\0<"))[:-1]
+    known = StringTable()
+    return add_fragments(known.gather(known.number(words), _MARKS), sizes, table)
 
 
 def fragment_scales(totals: Array) -> Array:
@@ -51,17 +49,20 @@ class BackoffIndex:
 
     def __init__(self, backoff: Backoff) -> None:
         self._backoff = backoff
-        table = StringTable()
-        table.number(pack(backoff.fragments))
+        # A table finds its first strings soonest, and words hold the short ones most often.
+        given, table = StringTable(), StringTable()
+        numbers = given.number(pack(backoff.fragments))
+        order = np.argsort(given.lengths(numbers), kind="stable")
+        table.number(given.take(numbers[order]))
         self._index = FragmentIndex(table, backoff.sizes)
         # The first row serves the fragments that we lack.
         zeros = np.zeros((1, backoff.weights.shape[1]))
-        self._lanes = in_lanes(np.vstack([zeros, backoff.weights]))
+        self._lanes = in_lanes(np.vstack([zeros, backoff.weights[order]]))
         self._no_bias = np.zeros(self._lanes.shape[1])
 
-    def weigh(self, words: str, negated: Array) -> Array:
-        """Return the weights of packed words, in lanes."""
-        numbers, bounds, totals = self._index.find(_marked(words))
+    def weigh(self, table: StringTable, words: Array, negated: Array) -> Array:
+        """Return the weights of some of a table's words, in lanes."""
+        numbers, bounds, totals = self._index.find(table.gather(words, _MARKS))
         scales = fragment_scales(totals)
         scales[negated] *= self._backoff.negated
         rows = Rows(numbers + 1, NO_VALUES, bounds)

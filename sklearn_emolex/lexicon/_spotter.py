@@ -16,6 +16,7 @@ from sklearn_emolex.text._terms import NEGATION_PREFIX, is_punctuation
 from sklearn_emolex.text._vocabulary import TermIndex
 
 FEATURES = ("sum", "count", "max")
+_GROWTH = 3  # of the weights' rows; less copies them more often, and more takes memory
 
 
 class Spotter:
@@ -30,8 +31,9 @@ class Spotter:
         settings = lexicon.settings or TextSettings()
         self.analyzer = Analyzer(settings, index, add_words=bool(lexicon.backoff))
         self._backoff = BackoffIndex(lexicon.backoff) if lexicon.backoff else None
-        spare = len(lexicon) if lexicon.backoff else 0  # or one unseen word would copy all
-        self._lanes = _sums.in_lanes(lexicon.weights, len(lexicon) + spare)
+        # Without spare rows, one unseen word would copy all the weights.
+        room = _GROWTH * len(lexicon) if lexicon.backoff else 0
+        self._lanes = _sums.in_lanes(lexicon.weights, room)
         self.weighted = _sums.has_weight(self._lanes[: len(lexicon)])
         self._repeats = np.zeros(len(lexicon), np.int32)
         self._zeros = np.zeros(len(lexicon.emotions))
@@ -107,8 +109,9 @@ class Spotter:
     def names(self, columns: Array) -> list[str]:
         """Return the term of each column."""
         terms = self.lexicon.terms
-        words, negated = self.analyzer.vocabulary.words_of(columns[columns >= len(terms)])
-        pairs = zip(unpack(words), negated.tolist(), strict=True)
+        index = self.analyzer.vocabulary
+        words, negated = index.words_of(columns[columns >= len(terms)])
+        pairs = zip(unpack(index.words.take(words)), negated.tolist(), strict=True)
         unseen = (NEGATION_PREFIX * is_negated + word for word, is_negated in pairs)
         return [terms[i] if i < len(terms) else next(unseen) for i in columns.tolist()]
 
@@ -185,9 +188,9 @@ class Spotter:
         known, size = self.n_columns, index.size
         if size <= known or self._backoff is None:
             return
-        lanes = self._backoff.weigh(*index.words_of(np.arange(known, size)))
+        lanes = self._backoff.weigh(index.words, *index.words_of(np.arange(known, size)))
         if size > len(self._lanes):
-            self._lanes = _sums.in_lanes(self._lanes[:known], 3 * size)
+            self._lanes = _sums.in_lanes(self._lanes[:known], _GROWTH * size)
         self._repeats = grown(self._repeats, size)
         self.weighted = grown(self.weighted, size)
         self._lanes[known:size], self.weighted[known:size] = lanes, _sums.has_weight(lanes)

@@ -17,7 +17,7 @@ from sklearn_emolex.prior import _shipped
 from sklearn_emolex.prior._overlap import can_recognise, known_corpora, shared_corpus
 from sklearn_emolex.prior._vectors import TermVectors, WordVectors
 from sklearn_emolex.text._settings import TextSettings
-from sklearn_emolex.text._tables import pack
+from sklearn_emolex.text._tables import StringTable, encode, pack
 from sklearn_emolex.text._terms import NEGATION_PREFIX, is_wildcard
 from sklearn_emolex.text._wildcards import Wildcards
 
@@ -44,7 +44,7 @@ class Prior:
             absent = np.flatnonzero((places < 0) & [" " not in term for term in terms])
         if self._has_wildcards:
             words, negated = _bare([terms[row] for row in absent.tolist()])
-            matches = self._wildcards.columns(words)
+            matches = self._wildcards.columns(encode(words))
             places[absent] = np.where(negated, matches[:, 1], matches[:, 0])
         rows = np.flatnonzero(places >= 0)
         vectors = self.table.vectors[places[rows]]
@@ -79,7 +79,9 @@ class Prior:
 
 
 def _backed_off(backoff: Backoff, words: str, negated: Array) -> Array:
-    return BackoffIndex(backoff).weigh(words, negated)[:, : backoff.weights.shape[1]]
+    table = StringTable()
+    lanes = BackoffIndex(backoff).weigh(table, table.number(words), negated)
+    return lanes[:, : backoff.weights.shape[1]]
 
 
 def _bare(terms: Sequence[str]) -> tuple[str, Array]:

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn_emolex._kernels.fragments import NO_SIEVE, make_sieve, scan_fragments
 from sklearn_emolex._kernels.layout import PADDING
 from sklearn_emolex._types import Array
-from sklearn_emolex.text._tables import StringTable, encode
+from sklearn_emolex.text._tables import StringTable
 
 
 class Fragments(NamedTuple):
@@ -18,9 +18,9 @@ class Fragments(NamedTuple):
     totals: Array  # how many each word has, with those that were left out
 
 
-def add_fragments(words: str, sizes: tuple[int, int], table: StringTable) -> Fragments:
-    """Add all the fragments of packed words to a table; ``sizes`` are in characters."""
-    data, spans, bounds, totals = _scan(words, sizes, False, NO_SIEVE)
+def add_fragments(data: Array, sizes: tuple[int, int], table: StringTable) -> Fragments:
+    """Add all the fragments of encoded words to a table; ``sizes`` are in characters."""
+    spans, bounds, totals = _scan(data, sizes, False, NO_SIEVE)
     return Fragments(table.number_spans(data, spans), bounds, totals)
 
 
@@ -33,22 +33,19 @@ class FragmentIndex:
         self._table, self._sizes, self._beginnings = table, sizes, beginnings
         self._sieve = make_sieve(table.first_bytes(), table.lengths(np.arange(table.size)))
 
-    def find(self, words: str) -> Fragments:
-        """Return the fragments of packed words, less most of those that the table lacks."""
-        data, spans, bounds, totals = _scan(
-            words, self._sizes, self._beginnings, self._sieve
-        )
+    def find(self, data: Array) -> Fragments:
+        """Return the fragments of encoded words, less most that the table lacks."""
+        spans, bounds, totals = _scan(data, self._sizes, self._beginnings, self._sieve)
         return Fragments(self._table.number_spans(data, spans, add=False), bounds, totals)
 
 
 def _scan(
-    words: str, sizes: tuple[int, int], beginnings: bool, sieve: Array
-) -> tuple[Array, Array, Array, Array]:
-    data = encode(words)
-    n_words = np.count_nonzero(data == 0) - PADDING
+    data: Array, sizes: tuple[int, int], beginnings: bool, sieve: Array
+) -> tuple[Array, Array, Array]:
+    n_words = len(data) - np.count_nonzero(data) - PADDING
     per_character = 1 if beginnings else sizes[1] - sizes[0] + 1
     spans = np.empty((len(data) * per_character, 2), np.int32)
     bounds, totals = np.zeros(n_words + 1, np.int64), np.empty(n_words, np.int64)
     starts = np.empty(len(data), np.int32)
     scan_fragments(data, *sizes, beginnings, sieve, starts, spans, bounds, totals)
-    return data, spans[: bounds[-1]], bounds, totals
+    return spans[: bounds[-1]], bounds, totals

@@ -88,11 +88,11 @@ class StringTable(_Table):
         super().__init__(hashing.STRING_KEY_WIDTH)
         self.store = np.zeros(0, np.uint8)
         self.offsets = np.zeros(1, np.int64)
-        self._shortcuts = np.zeros((1, 2), np.uint64)
+        self._shortcuts = string_loops.no_shortcuts(1)
 
     def __getstate__(self) -> dict[str, Any]:
         # The table works without shortcuts, which would be most of a small pickle.
-        return {**self.__dict__, "_shortcuts": np.zeros((1, 2), np.uint64)}
+        return {**self.__dict__, "_shortcuts": string_loops.no_shortcuts(1)}
 
     def number_spans(self, data: Array, spans: Array, *, add: bool = True) -> Array:
         """Return the number of each span of bytes, or -1 for one that is absent."""
@@ -120,11 +120,11 @@ class StringTable(_Table):
         self.offsets = grown(self.offsets, len(self.keys))
         self.store = grown(self.store, self.offsets.item(self.size) + n_bytes)
         if not self.size:
-            self._shortcuts = np.zeros((_MAX_SHORTCUTS, 2), np.uint64)
+            self._shortcuts = string_loops.no_shortcuts(_MAX_SHORTCUTS)
 
-    def packed(self, start: int = 0) -> str:
-        """Return the strings from number ``start`` on."""
-        return self.stored(start).decode("utf-8", "surrogatepass")
+    def packed(self) -> str:
+        """Return all the strings."""
+        return self.stored(0).decode("utf-8", "surrogatepass")
 
     def encoded(self, start: int = 0) -> Array:
         """Return the strings from number ``start`` on, as an encoded pack."""
@@ -144,11 +144,15 @@ class StringTable(_Table):
 
     def take(self, numbers: Array) -> str:
         """Return the strings with these numbers."""
-        numbers = numbers.astype(np.int64)
-        size = np.add.reduce(self.lengths(numbers)) + len(numbers)
-        joined = np.empty(size, np.uint8)
-        string_loops.gather_strings(self.store, self.offsets, numbers, joined)
-        return joined.tobytes().decode("utf-8", "surrogatepass")
+        return str(self.gather(numbers)[: -len(PADDING)].data, "utf-8", "surrogatepass")
+
+    def gather(self, numbers: Array, around: bytes = b"") -> Array:
+        """Return some strings as an encoded pack, each between the two bytes ``around``."""
+        numbers, (before, after) = numbers.astype(np.int64), around or (0, 0)
+        size = np.add.reduce(self.lengths(numbers)) + len(numbers) * (len(around) + 1)
+        data = np.zeros(size + len(PADDING), np.uint8)
+        string_loops.gather_strings(self.store, self.offsets, numbers, before, after, data)
+        return data
 
     def hashes(self) -> Array:
         """Return a hash of each string, which does not depend on the table."""

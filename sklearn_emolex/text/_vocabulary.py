@@ -160,10 +160,10 @@ class Vocabulary:
         ranked = sorted(self.spellings.items(), key=lambda item: (-item[1], item[0]))
         return dict(pair for pair, _ in reversed(ranked))
 
-    def words_of(self, columns: Array) -> tuple[str, Array]:
-        """Return the packed words of one-word columns, and whether each is negated."""
+    def words_of(self, columns: Array) -> tuple[Array, Array]:
+        """Return the word's number for one-word columns, and whether each is negated."""
         keys = self.keys[columns]
-        return self.words.take(layout.number_of(keys)), layout.is_negated(keys)
+        return layout.number_of(keys), layout.is_negated(keys)
 
     def _kinds(self) -> Array:
         kinds: Array = describe(self.words.encoded(), self.words.size).facts[KIND]
@@ -178,7 +178,7 @@ class Vocabulary:
 
     def _phrases_of(self, columns: Array) -> str:
         left, right, glued = self._pairs(columns)
-        data = encode(self.words.take(np.column_stack([left, right]).ravel())).copy()
+        data = self.words.gather(np.column_stack([left, right]).ravel())
         joints = split(data)[::2, 1]
         data[joints] = ord(" ")
         joined = np.delete(data[: -layout.PADDING], joints[glued])
@@ -198,9 +198,10 @@ class Vocabulary:
             if not len(group := np.flatnonzero(mask)):
                 continue
             members = columns[group]
-            names = (
-                self._phrases_of(members) if phrase[group[0]] else self.words_of(members)[0]
-            )
+            if phrase[group[0]]:
+                names = self._phrases_of(members)
+            else:
+                names = self.words.take(self.words_of(members)[0])
             if negated[group[0]]:
                 names = (
                     NEGATION_PREFIX
@@ -287,7 +288,7 @@ class TermIndex(Vocabulary):
         """Give the words from number ``start`` on their wildcards, if they are no terms."""
         if self._wildcards is None:
             return
-        columns = self._wildcards.columns(self.words.packed(start))
+        columns = self._wildcards.columns(self.words.encoded(start))
         nodes = layout.word_node(np.arange(start, start + len(columns)))
         for negated in (0, 1):
             keys = layout.term_key(nodes, negated)

@@ -26,9 +26,9 @@ class Wildcards:
         self._columns = np.full((2, table.size + 1), -1, np.int32)
         self._columns[negated, numbers] = rows
 
-    def columns(self, words: str) -> Array:
-        """Return the longest match of each packed word, plain and negated, or -1."""
-        numbers, bounds, totals = self._index.find(words)
+    def columns(self, data: Array) -> Array:
+        """Return the longest match of each encoded word, plain and negated, or -1."""
+        numbers, bounds, totals = self._index.find(data)
         owners = np.arange(len(totals)).repeat(np.diff(bounds))
         found = np.full((len(totals), 2), -1, np.int32)
         for negated in (0, 1):

@@ -75,7 +75,7 @@ def test_pairs_of_neighbours_keep_their_numbers_as_the_table_grows():
 def test_the_sieve_holds_back_no_fragment_of_the_table(known, sought, beginnings):
     table = StringTable()
     table.number(pack(known := list(dict.fromkeys(known))))
-    found = FragmentIndex(table, (2, 9), beginnings=beginnings).find(pack(sought))
+    found = FragmentIndex(table, (2, 9), beginnings=beginnings).find(encode(pack(sought)))
     for k, word in enumerate(sought):
         starts = range(1 if beginnings else len(word))
         parts = [
