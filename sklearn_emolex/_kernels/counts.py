@@ -50,8 +50,10 @@ def count_terms(
             strength = weight * strengths[at] if n_labels else 0.0
             stamp = row * n_emotions + k + 1.0
             for p in range(start, end):
-                prefetch(table, ahead(columns, p))
-                prefetch(table, ahead(columns, p) + 1)  # a row spans cache lines
+                coming = ahead(columns, p)  # its row spans several cache lines
+                prefetch(table, coming, LAST_SEEN)
+                prefetch(table, coming, N_TOTALS + n_emotions // 2)
+                prefetch(table, coming, table.shape[1] - 1)
                 term = index(columns[index(p)])
                 value = values[index(p)] if len(values) else 1.0
                 new = table[term, LAST_SEEN] != stamp
