@@ -50,8 +50,7 @@ def count_threads(n_rows: int, n_jobs: int | None) -> int:
 
 def row_ranges(size: int) -> list[tuple[int, int]]:
     """Divide rows into tasks. A thread that is held up then takes fewer of them."""
-    n = -(-size // _TASK_ROWS)
-    return list(pairwise(size * k // n for k in range(n + 1)))
+    return list(pairwise([*range(0, size, _TASK_ROWS), size]))
 
 
 def one_blas_thread() -> AbstractContextManager[Any]:

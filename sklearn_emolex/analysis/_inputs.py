@@ -20,6 +20,7 @@ from sklearn_emolex.text._documents import (
     Documents,
     as_documents,
     column_names,
+    in_chunks,
     is_missing,
     require_documents,
     to_list,
@@ -73,24 +74,20 @@ def read_texts(texts: Any) -> Texts:
         X = texts.tocsr() if sparse.issparse(texts) else texts
         return Texts(X, None, np.ones(shape[0], bool))
     documents = require_documents(texts)
-    filled = _filled(documents)
+    parts = map(_filled, in_chunks(documents, BATCH))
+    filled = np.concatenate([np.zeros(0, bool), *parts])
     if not filled.any():
         raise ValueError("There are no texts to analyse: none was given, or all are blank.")
     return Texts(texts if len(shape) == 2 else documents, documents, filled)
 
 
 def _filled(documents: Documents) -> Array:
-    filled = np.zeros(len(documents), bool)
-    for start in range(0, len(documents), BATCH):
-        if isinstance(documents, ArrowTexts):
-            filled[start : start + BATCH] = ~documents.part(start, start + BATCH).blank()
-            continue
-        part = documents[start : start + BATCH]
-        try:
-            filled[start : start + BATCH] = list(map(bool, map(str.strip, part)))
-        except TypeError:  # lists of tokens, or missing values
-            filled[start : start + BATCH] = [not _is_blank(document) for document in part]
-    return filled
+    if isinstance(documents, ArrowTexts):
+        return ~documents.blank()
+    try:
+        return np.array(list(map(bool, map(str.strip, documents))))
+    except TypeError:  # lists of tokens, or missing values
+        return np.array([not _is_blank(document) for document in documents])
 
 
 def _is_blank(cell: Any) -> bool:

@@ -50,10 +50,9 @@ class BackoffIndex:
     def __init__(self, backoff: Backoff) -> None:
         self._backoff = backoff
         # A table finds its first strings soonest, and words hold the short ones most often.
-        given, table = StringTable(), StringTable()
-        numbers = given.number(pack(backoff.fragments))
-        order = np.argsort(given.lengths(numbers), kind="stable")
-        table.number(given.take(numbers[order]))
+        fragments, table = backoff.fragments, StringTable()
+        order = np.argsort(list(map(len, fragments)), kind="stable")
+        table.number(pack([fragments[row] for row in order.tolist()]))
         self._index = FragmentIndex(table, backoff.sizes)
         # The first row serves the fragments that we lack.
         zeros = np.zeros((1, backoff.weights.shape[1]))

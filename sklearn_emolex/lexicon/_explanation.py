@@ -224,9 +224,7 @@ def explain(documents: Documents, found: Bunch, decider: Decider) -> list[Explan
 
 
 def _by_emotion(rows: Array, emotions: list[Any]) -> Iterator[dict[Any, float]]:
-    # Each dictionary takes as many values as there are emotions. That spares a list a row.
-    values = iter(rows.ravel().tolist())
-    return map(dict, map(zip, repeat(emotions, len(rows)), repeat(values)))
+    return map(dict, map(zip, repeat(emotions), rows.tolist()))
 
 
 @dataclass(slots=True)

@@ -11,12 +11,11 @@ from sklearn_emolex.lexicon._sums import NO_VALUES, Rows
 from sklearn_emolex.text._analyzer import Analyzer, Batch
 from sklearn_emolex.text._corpus import Corpus, move_columns, sparse_rows
 from sklearn_emolex.text._settings import TextSettings
-from sklearn_emolex.text._tables import grown, unpack
+from sklearn_emolex.text._tables import GROWTH, grown, unpack
 from sklearn_emolex.text._terms import NEGATION_PREFIX, is_punctuation
 from sklearn_emolex.text._vocabulary import TermIndex
 
 FEATURES = ("sum", "count", "max")
-_GROWTH = 3  # of the weights' rows; less copies them more often, and more takes memory
 
 
 class Spotter:
@@ -32,7 +31,7 @@ class Spotter:
         self.analyzer = Analyzer(settings, index, add_words=bool(lexicon.backoff))
         self._backoff = BackoffIndex(lexicon.backoff) if lexicon.backoff else None
         # Without spare rows, one unseen word would copy all the weights.
-        room = _GROWTH * len(lexicon) if lexicon.backoff else 0
+        room = GROWTH * len(lexicon) if lexicon.backoff else 0
         self._lanes = _sums.in_lanes(lexicon.weights, room)
         self.weighted = _sums.has_weight(self._lanes[: len(lexicon)])
         self._repeats = np.zeros(len(lexicon), np.int32)
@@ -190,7 +189,7 @@ class Spotter:
             return
         lanes = self._backoff.weigh(index.words, *index.words_of(np.arange(known, size)))
         if size > len(self._lanes):
-            self._lanes = _sums.in_lanes(self._lanes[:known], _GROWTH * size)
+            self._lanes = _sums.in_lanes(self._lanes[:known], GROWTH * size)
         self._repeats = grown(self._repeats, size)
         self.weighted = grown(self.weighted, size)
         self._lanes[known:size], self.weighted[known:size] = lanes, _sums.has_weight(lanes)

@@ -15,6 +15,7 @@ from sklearn_emolex._kernels.memory import BLOCK
 from sklearn_emolex._types import Array
 
 PADDING = bytes(layout.PADDING)
+GROWTH = 3  # of a full array; less copies it more often, and more takes memory
 _MAX_SHORTCUTS = 1 << 15  # more serve more words, and no longer fit in the cache
 
 
@@ -54,7 +55,7 @@ def grown(array: Array, size: int) -> Array:
     if size <= len(array):
         return array
     # Rows cost no memory until they are written, but each copy costs time.
-    larger = np.zeros((max(size, 3 * len(array)), *array.shape[1:]), array.dtype)
+    larger = np.zeros((max(size, GROWTH * len(array)), *array.shape[1:]), array.dtype)
     larger[: len(array)] = array
     return larger
 
