@@ -11,7 +11,7 @@ from typing import Annotated, Any, TypeVar, cast, get_type_hints
 import numba
 import numpy as np
 from numba.core import event
-from numba.extending import intrinsic, is_jitted, overload, register_jitable
+from numba.extending import is_jitted, lower_builtin, register_jitable, type_callable
 
 from sklearn_emolex._types import Array
 
@@ -62,14 +62,13 @@ def helper(function: _Function) -> _Function:
     return register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
-def compiled_as(function: Callable[..., Any]) -> Callable[[Any], Any]:
-    """Decorate what makes the version of ``function`` that the compiled loops call."""
-    options: Any = {"forceinline": True, **_OPTIONS}
-    return overload(function, jit_options=options)
+def compiled_as(function: Callable[..., Any], result: Callable[..., Any]) -> Any:
+    """Decorate what writes the instructions that the loops use in place of ``function``.
 
-
-# Its first parameter is numba's own, and callers leave it out.
-instructions: Callable[[Any], Callable[..., Any]] = intrinsic
+    ``result`` maps the types of its arguments to the type that it returns.
+    """
+    type_callable(function)(lambda _: result)
+    return lower_builtin(function, numba.types.VarArg(numba.types.Any))
 
 
 def kernel(function: _Function, types: dict[str, Any] | None = None) -> _Function:

@@ -4,8 +4,9 @@ from typing import Any
 
 import numba
 from llvmlite import ir
+from numba.core import cgutils
 
-from sklearn_emolex._kernels.jit import compiled_as, helper, index, instructions
+from sklearn_emolex._kernels.jit import compiled_as, helper, index
 from sklearn_emolex._types import Array
 
 AHEAD = 128  # items; enough for memory to answer, and few enough to stay in the cache
@@ -18,27 +19,28 @@ def ahead(items: Array, p: Any) -> Any:
     return items[index(min(p + AHEAD, len(items) - 1))]
 
 
+def address(context: Any, builder: Any, signature: Any, arguments: Any, n_items: int) -> Any:
+    """Point to where a call's array and indices lead, to touch so many items from there."""
+    kind = signature.args[0]
+    array = context.make_array(kind)(context, builder, arguments[0])
+    typed = list(zip(arguments, signature.args, strict=True))[1 : 1 + kind.ndim]
+    place = [context.cast(builder, *number, numba.intp) for number in typed]
+    place += [context.get_constant(numba.intp, 0)] * (kind.ndim - len(place))
+    if n_items and context.enable_boundscheck:
+        last = [*place[:-1], builder.add(place[-1], place[-1].type(n_items - 1))]
+        cgutils.get_item_pointer(context, builder, kind, array, last, boundscheck=True)
+    return cgutils.get_item_pointer(context, builder, kind, array, place)
+
+
 def eight_at(data: Array, i: Any) -> Any:
     """Return the eight bytes that start at ``i``, as one number."""
     return data[i : i + 8].view("<u8")[0]
 
 
-@compiled_as(eight_at)
-def _compiled_eight_at(data: Any, i: Any) -> Any:
-    def read(data: Any, i: Any) -> Any:
-        data[index(i + 7)]  # this does nothing, unless bounds are being checked
-        return _read_address(data.ctypes.data + index(i))
-
-    return read
-
-
-@instructions
-def _read_address(context: Any, address: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        pointer = builder.inttoptr(arguments[0], ir.IntType(64).as_pointer())
-        return builder.load(pointer, align=1)
-
-    return numba.uint64(numba.uintp), build
+@compiled_as(eight_at, lambda data, i: numba.uint64)
+def _eight_at(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    pointer = address(context, builder, signature, arguments, 8)
+    return builder.load(builder.bitcast(pointer, ir.IntType(64).as_pointer()), align=1)
 
 
 def put_twice(numbers: Array, i: Any, number: Any) -> None:
@@ -46,22 +48,11 @@ def put_twice(numbers: Array, i: Any, number: Any) -> None:
     numbers[i : i + 2] = number
 
 
-@compiled_as(put_twice)
-def _compiled_put_twice(numbers: Any, i: Any, number: Any) -> Any:
-    def write(numbers: Any, i: Any, number: Any) -> None:
-        numbers[index(i + 1)]  # for a bounds check to see
-        _write_address(numbers.ctypes.data + index(4 * i), number * (1 << 32 | 1))
-
-    return write
-
-
-@instructions
-def _write_address(context: Any, address: Any, eight: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        pointer = builder.inttoptr(arguments[0], ir.IntType(64).as_pointer())
-        builder.store(arguments[1], pointer, align=1)
-
-    return numba.void(numba.uintp, numba.int64), build
+@compiled_as(put_twice, lambda numbers, i, number: numba.void)
+def _put_twice(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+    both = builder.mul(arguments[2], ir.IntType(64)(1 << 32 | 1))
+    pointer = address(context, builder, signature, arguments, 2)
+    builder.store(both, builder.bitcast(pointer, both.type.as_pointer()), align=1)
 
 
 def prefetch(array: Array, row: Any, column: Any = 0) -> None:
@@ -71,25 +62,10 @@ def prefetch(array: Array, row: Any, column: Any = 0) -> None:
     """
 
 
-@compiled_as(prefetch)
-def _compiled_prefetch(array: Any, row: Any, column: Any = 0) -> Any:
-    item_bytes, has_rows = array.dtype.bitwidth // 8, array.ndim > 1
-
-    def ask(array: Any, row: Any, column: Any = 0) -> Any:
-        item = index(row) * index(array.shape[-1] if has_rows else 1) + index(column)
-        _prefetch_address(array.ctypes.data + item * index(item_bytes))
-
-    return ask
-
-
-@instructions
-def _prefetch_address(context: Any, address: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        pointer = builder.inttoptr(
-            arguments[0], context.get_value_type(numba.types.voidptr)
-        )
-        values = [pointer, *map(ir.IntType(32), (0, 3, 1))]  # to read, to keep, as data
-        kind = ir.FunctionType(ir.VoidType(), [value.type for value in values])
-        builder.call(builder.module.declare_intrinsic("llvm.prefetch", fnty=kind), values)
-
-    return numba.void(numba.uintp), build
+@compiled_as(prefetch, lambda array, row, column=None: numba.void)
+def _prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+    pointer = address(context, builder, signature, arguments, 0)
+    pointer = builder.bitcast(pointer, cgutils.voidptr_t)
+    values = [pointer, *map(ir.IntType(32), (0, 3, 1))]  # to read, to keep, as data
+    kind = ir.FunctionType(ir.VoidType(), [value.type for value in values])
+    builder.call(builder.module.declare_intrinsic("llvm.prefetch", fnty=kind), values)
