@@ -88,7 +88,7 @@ def scan(
     or a user's name leaves an empty token. With no ``faces`` (emoticons), the text is not
     running text, and ``classes`` alone divides it.
     """
-    start = n = documents = 0
+    start = n = documents = wide(0)
     while start < len(data) - PADDING and documents < len(bounds):
         settled, edges[index(n)] = n, start
         # Whether a token starts here: the entry after a NUL is UNCLEAR plus that edge.
@@ -156,7 +156,7 @@ def _scan_past(
     n: Any,
 ) -> tuple[Any, Any]:
     """Apply the full rules from ``start`` to beyond ``stop``. Return start and n."""
-    running_text, in_hashtag = len(faces) > 0, False
+    running_text, in_hashtag = len(faces) > 0, np.False_
     while start <= stop or in_hashtag:
         code, width = character(eight_at(data, start))
         kind, end = classes[index(code)], start + width

@@ -46,7 +46,7 @@ def describe(
     unusual, as does being too long. A word is odd if it is stretched, or holds a long
     number. Its class is that of its first character, or LETTER if a later one is a letter.
     """
-    i = n_unusual = n_odd = 0
+    i = n_unusual = n_odd = wide(0)
     for t in range(len(spans)):
         start, previous, kind, unusual, stretched = i, -1, END, False, False
         repeats = digits = most_digits = 0

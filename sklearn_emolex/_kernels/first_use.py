@@ -1,0 +1,77 @@
+"""What happens when a loop is not yet in numba's cache, as after installing.
+
+A second process compiles the loops that are needed later, which nearly halves the wait. The
+two share nothing but the cache, so if the second is slow or fails, the first does the work.
+"""
+
+import atexit
+import multiprocessing
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from joblib import cpu_count
+
+# Reading text starts with the scanner and the table of strings, which take half the time.
+# The largest of the other loops come first, and then those that the caller reaches last.
+_LATER = (
+    "terms.list_terms",
+    "pairs.number_neighbours",
+    "roles.mark_negation",
+    "sums.finish_scores",
+    "sums.add_rows",
+    "fragments.scan_fragments",
+    "counts.count_terms",
+    "sums.count_once",
+    "sums.spread_single_rows",
+    "sums.add_single_rows",
+    "sums.add_rows_once",
+    "sums.choose",
+    "terms.cover",
+)
+# It must start no third process, and no threads that would take turns with the first.
+_ONE_CORE = {"LOKY_MAX_CPU_COUNT": "1", "OPENBLAS_NUM_THREADS": "1"}
+_PROGRAM = """
+import gc, pkgutil, sys, types
+gc.disable()
+# Spare the time to import SciPy, which numba would, and scikit-learn, which we would.
+sys.modules["scipy"] = None
+package = sys.modules["sklearn_emolex"] = types.ModuleType("sklearn_emolex")
+package.__path__ = sys.argv[1:2]
+for name in sys.argv[2:]:
+    pkgutil.resolve_name("sklearn_emolex._kernels." + name).compiled()
+"""
+
+
+@cache
+def announce() -> None:
+    """Tell a person at a terminal why the first call is slow."""
+    if sys.stderr is not None and sys.stderr.isatty():
+        message = "sklearn-emolex is compiling its loops. This takes a few seconds, once."
+        print(message, file=sys.stderr, flush=True)
+
+
+@cache
+def share_the_work() -> None:
+    """Start the second process, if a core is free for it. It ends with this one."""
+    is_python = Path(sys.executable or "").name.startswith("python")  # and no host program
+    if not is_python or multiprocessing.parent_process() or cpu_count() < 2:
+        return
+    package = str(Path(__file__).parents[1])
+    with suppress(OSError):
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _PROGRAM, package, *_LATER],
+            env=os.environ | _ONE_CORE,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        atexit.register(_stop, process)
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    process.kill()
+    process.wait()
