@@ -178,5 +178,8 @@ def choose(
             score = scores[d, index(e)]
             winner = e if score > top else winner
             top = score if score > top else top
-            matched |= score != unmatched[index(e)]
+        for e in range(len(order)):
+            if matched or scores[d, e] != unmatched[e]:
+                matched = True
+                break
         best[d] = classes[index(winner)] if matched else fallback
