@@ -64,7 +64,7 @@ def count_once(
 
 def length_scales(masses: Array) -> Array:
     """Return what a normalised lexicon multiplies each document's sum by."""
-    return np.asarray(np.reciprocal(np.sqrt(np.maximum(masses, 1.0))))
+    return np.asarray(1.0 / np.sqrt(np.maximum(masses, 1.0)))
 
 
 def add_up(rows: Rows, lanes: Array, bias: Array, scales: Array = NO_VALUES) -> Array:

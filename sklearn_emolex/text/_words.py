@@ -107,7 +107,7 @@ class WordCoder:
         raw = data.tobytes()
         spaced = ord(" ") in raw
         # A phrase that held such a token would be misread.
-        if spaced or NEGATION_PREFIX.encode() in raw:
+        if spaced or ord("_") in raw:
             found |= [
                 layout.BREAKS * (" " in word or word.startswith(NEGATION_PREFIX))
                 for word in strings(data, spans)
