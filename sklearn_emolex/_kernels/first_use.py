@@ -15,8 +15,8 @@ from pathlib import Path
 
 from joblib import cpu_count
 
-# Reading text starts with the scanner and the table of strings, which take half the time.
-# The largest of the other loops come first, and then those that the caller reaches last.
+# The caller starts with the scanner and the table of strings, which take half of the time.
+# These are the loops that it needs next, each placed so as to be ready by then.
 _LATER = (
     "terms.list_terms",
     "pairs.number_neighbours",

@@ -1,21 +1,14 @@
 """Compiling a loop on first use, for the types that its annotations name."""
 
-import gc
-import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cache, cached_property, wraps
-from pathlib import Path
-from pickle import UnpicklingError
-from types import FunctionType
 from typing import Annotated, Any, TypeVar, cast, get_type_hints
 
 import numba
 import numpy as np
-from numba.core import event
 from numba.extending import is_jitted, lower_builtin, type_callable, typeof_impl
 
-from sklearn_emolex._kernels import first_use
+from sklearn_emolex._kernels.caching import load_or_compile
 from sklearn_emolex._types import Array
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -23,7 +16,6 @@ _OPTIONS: dict[str, Any] = {
     "nogil": True,
     "error_model": "numpy",
     # The loops allocate nothing, and counting references would slow a scan by a quarter.
-    # numba documents this option with register_jitable.
     "_nrt": False,
     "no_cfunc_wrapper": True,  # no C code calls them, and compiling is a tenth quicker
 }
@@ -105,76 +97,11 @@ def kernel(function: _Function, types: dict[str, Any] | None = None) -> _Functio
         hints = get_type_hints(function, include_extras=True) | (types or {})
         del hints["return"]
         signature = tuple(_SCALARS.get(t) or t.__metadata__[0] for t in hints.values())
-        with _on_compiling(first_use.announce), _no_collecting():
-            return _compile(_named_for_cache(function, signature), signature)
+        return load_or_compile(function, signature, **_OPTIONS)
 
     @wraps(function)
     def call(*arguments: Any) -> Any:
         return compiled()(*arguments)
 
-    call.compiled = compiled  # type: ignore[attr-defined]
+    call.compiled = compiled  # type: ignore[attr-defined]  # for first_use.py
     return cast(_Function, call)
-
-
-def _compile(function: Any, signature: tuple[Any, ...]) -> Any:
-    try:
-        loop = numba.njit(function, cache=True, **_OPTIONS)
-        try:
-            with _on_compiling(first_use.share_the_work):
-                loop.compile(signature)
-        except (EOFError, UnpicklingError):
-            loop.recompile()  # this replaces the damaged index of the cache
-            loop.compile(signature)
-    except (OSError, RuntimeError):  # the disk is full, or no folder is writable
-        loop = numba.njit(function, **_OPTIONS)
-        loop.compile(signature)
-    loop.disable_compile()
-    return loop
-
-
-# CPython asks the system for memory whenever a call passes the end of its stack, which
-# numba's do 50,000 times. One large frame makes room for them all, and saves a twelfth.
-_compile.__code__ = _compile.__code__.replace(co_stacksize=1 << 16)
-
-
-def _named_for_cache(function: Any, signature: tuple[Any, ...]) -> FunctionType:
-    """Return a copy whose name, by which numba's cache goes, stands for one compiled loop.
-
-    numba would miss changes to a loop's other files. And two processes that stored two
-    signatures under one name could mix them up.
-    """
-    checksum = zlib.crc32(str(signature).encode(), _checksum_of_sources())
-    copy = FunctionType(function.__code__, function.__globals__)
-    copy.__qualname__ = f"{function.__name__}_{checksum:08x}"
-    return copy
-
-
-@cache
-def _checksum_of_sources() -> int:
-    paths = sorted(Path(__file__).parent.glob("*.py"))
-    return zlib.crc32(b"".join(path.read_bytes() for path in paths))
-
-
-@contextmanager
-def _no_collecting() -> Iterator[None]:
-    """Hold back the garbage collector, which would take a twelfth of a compile."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-def _on_compiling(action: Callable[[], None]) -> Any:
-    """Give a context that calls ``action`` if numba compiles, and not if it only loads."""
-
-    class Listener(event.Listener):
-        def on_start(self, event: Any) -> None:
-            action()
-
-        def on_end(self, event: Any) -> None:
-            pass
-
-    return event.install_listener("numba:compile", Listener())

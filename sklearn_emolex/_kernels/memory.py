@@ -19,7 +19,9 @@ def ahead(items: Array, p: Any) -> Any:
     return items[index(min(p + AHEAD, len(items) - 1))]
 
 
-def address(context: Any, builder: Any, signature: Any, arguments: Any, n_items: int) -> Any:
+def address(
+    context: Any, builder: Any, signature: Any, arguments: Any, n_items: int
+) -> Any:
     """Point to where a call's array and indices lead, to touch so many items from there."""
     kind = signature.args[0]
     array = context.make_array(kind)(context, builder, arguments[0])

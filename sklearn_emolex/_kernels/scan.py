@@ -88,7 +88,8 @@ def scan(
     or a user's name leaves an empty token. With no ``faces`` (emoticons), the text is not
     running text, and ``classes`` alone divides it.
     """
-    start = n = documents = wide(0)
+    start = n = wide(0)
+    documents = 0
     while start < len(data) - PADDING and documents < len(bounds):
         settled, edges[index(n)] = n, start
         # Whether a token starts here: the entry after a NUL is UNCLEAR plus that edge.
@@ -156,7 +157,8 @@ def _scan_past(
     n: Any,
 ) -> tuple[Any, Any]:
     """Apply the full rules from ``start`` to beyond ``stop``. Return start and n."""
-    running_text, in_hashtag = len(faces) > 0, np.False_
+    running_text = len(faces) > 0
+    in_hashtag: Any = np.False_  # for a plain False, numba would compile _word_end again
     while start <= stop or in_hashtag:
         code, width = character(eight_at(data, start))
         kind, end = classes[index(code)], start + width
