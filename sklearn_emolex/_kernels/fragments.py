@@ -59,21 +59,21 @@ def scan_fragments(
     word's number of fragments, passed or not. ``starts`` is scratch space.
     """
     assert spans.shape[1] == 2
-    i = n = 0
+    n_characters = 0
+    for i in range(len(data)):
+        starts[index(n_characters)] = i
+        n_characters += starts_character(data[i])
+    first = n = 0
     for word in range(len(totals)):
-        n_characters = total = 0
-        while data[index(i)]:
-            starts[index(n_characters)] = i
-            n_characters += starts_character(data[index(i)])
-            i += 1
-        starts[n_characters] = i
-        i += 1
-        for size in range(shortest, min(longest, n_characters) + 1):
-            for k in range(1 if beginnings else n_characters - size + 1):
+        stop, total = first, 0
+        while data[index(starts[index(stop)])]:
+            stop += 1
+        for size in range(shortest, min(longest, stop - first) + 1):
+            for k in range(first, first + 1 if beginnings else stop - size + 1):
                 start, end = wide(starts[index(k)]), wide(starts[index(k + size)])
                 eight = eight_at(data, start) & FIRST_BYTES[index(min(end - start, 8))]
                 bit = _bit(eight, uint64(end - start), sieve)
                 spans[index(n), 0], spans[index(n), 1] = start, end
                 n += wide(sieve[bit >> uint64(3)]) >> wide(bit & uint64(7)) & 1
                 total += 1
-        bounds[word + 1], totals[word] = n, total
+        bounds[word + 1], totals[word], first = n, total, stop + 1

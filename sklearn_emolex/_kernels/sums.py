@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from sklearn_emolex._kernels.jit import (
-    Bytes,
     FloatRows,
     FloatRowsOut,
     Floats,
@@ -36,25 +35,23 @@ def count_once(
     values: Floats,
     bounds: Longs,
     rates: Floats,
-    weighted: Bytes,
-    repeats: IntsOut,
+    weighted: IntsOut,
     factors: FloatsOut,
     masses: FloatsOut,
 ) -> None:
     """Give each term's first entry in a row its count times the row's rate, at most 1.
 
-    Its other entries get 0. ``masses`` gets each row's sum over the ``weighted`` terms.
-    ``repeats`` has a 0 for every term, and is left so.
+    Its other entries get 0. ``masses`` gets each row's sum over the terms that have a 1 in
+    ``weighted``, and not a 0. The loop counts a term by adding 2 there, and later undoes
+    that: it is slower to fetch a count from an array of its own.
     """
     for d in range(len(bounds) - 1):
         start, end, mass = bounds[d], bounds[d + 1], 0.0
+        _count_terms(columns, start, end, weighted)
         for p in range(start, end):
-            _note_occurrence(columns, p, repeats)
-        for p in range(start, end):
-            term = index(columns[index(p)])
-            factor = _take_factor(term, values, p, rates[d], repeats)
+            factor, has_weight = _take_factor(columns, values, p, rates[d], weighted)
             factors[index(p)] = factor
-            mass += factor * weighted[term]
+            mass += factor * has_weight
         masses[d] = mass
 
 
@@ -64,8 +61,7 @@ def add_rows_once(
     values: Floats,
     bounds: Longs,
     rates: Floats,
-    weighted: Bytes,
-    repeats: IntsOut,
+    weighted: IntsOut,
     weights: FloatRows,
     sums: FloatRowsOut,
     masses: FloatsOut,
@@ -77,33 +73,38 @@ def add_rows_once(
     assert weights.shape[1] == LANES
     for d in range(len(bounds) - 1):
         start, end, rate, mass = bounds[d], bounds[d + 1], rates[d], 0.0
-        for p in range(start, end):
-            prefetch(weights, ahead(columns, p))
-            _note_occurrence(columns, p, repeats)
+        _count_terms(columns, start, end, weighted)
         total = filled(0.0)
         for p in range(start, end):
-            term = index(columns[index(p)])
-            factor = _take_factor(term, values, p, rate, repeats)
-            total = plus_product(total, factor, load(weights, term, 0))
-            mass += factor * weighted[term]
+            prefetch(weights, ahead(columns, p))
+            factor, has_weight = _take_factor(columns, values, p, rate, weighted)
+            total = plus_product(total, factor, load(weights, columns[index(p)], 0))
+            mass += factor * has_weight
         store(sums, d, 0, total)
         masses[d] = mass
 
 
 @helper
-def _note_occurrence(columns: Array, p: Any, repeats: Array) -> None:
-    prefetch(repeats, ahead(columns, p))
-    repeats[index(columns[index(p)])] += 1
+def _count_terms(columns: Array, start: Any, end: Any, weighted: Array) -> None:
+    for p in range(start, end):
+        weighted[index(columns[index(p)])] += 2
 
 
 @helper
-def _take_factor(term: Any, values: Array, p: Any, rate: float, repeats: Array) -> Any:
-    """Return a term's count times ``rate``, at most 1, and leave 0 for its next entry."""
-    count = np.float64(repeats[term])
+def _take_factor(
+    columns: Array, values: Array, p: Any, rate: float, weighted: Array
+) -> tuple[Any, Any]:
+    """Return a term's count times ``rate``, at most 1, and whether it has weight.
+
+    This leaves a count of 0 for the term's next entry.
+    """
+    prefetch(weighted, ahead(columns, p))
+    term = index(columns[index(p)])
+    count, has_weight = np.float64(weighted[term] >> 1), weighted[term] & 1
     if len(values) and values[p] > 1:
         count = values[p]
-    repeats[term] = 0
-    return count * rate if count * rate < 1 else 1.0
+    weighted[term] = has_weight
+    return count * rate if count * rate < 1 else 1.0, has_weight
 
 
 def _add_rows(

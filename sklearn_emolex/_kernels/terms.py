@@ -93,15 +93,15 @@ def list_terms(
         for k in range(min(n_tokens, len(own) - 1)):
             of_pairs[k] = _phrase_key(own[k], left[k] | right[k])
             paired |= own[k] >= 0
-        size = _add_columns(of_words, n_tokens * add_words, columns, keys, size)
-        size = _add_columns(of_pairs, n_tokens * (add_pairs & paired), columns, keys, size)
+        size = _to_columns(of_words, n_tokens, add_words, columns, keys, size)
+        size = _to_columns(of_pairs, n_tokens * paired, add_pairs, columns, keys, size)
 
         for k in range(n_tokens):
-            t, word = first + k, _column(of_words, k, columns)
+            t, word = first + k, of_words[k]
             starts[index(t)], entries[index(n)], lasts[index(n)] = n, word, t
             n += word >= 0
             if paired:
-                pair = _column(of_pairs, k, columns)
+                pair = of_pairs[k]
                 entries[index(n)], lasts[index(n)] = pair, t + 1
                 n += pair >= 0
         first += n_tokens
@@ -115,20 +115,18 @@ def list_terms(
 
 
 @helper
-def _column(wanted: Array, k: int, columns: Array) -> Any:
-    """Return the column of key number ``k``; below 0 is none."""
-    prefetch(columns, wanted[index(k + AHEAD)])
-    return columns[index(wanted[index(k)])] - 1
-
-
-@helper
-def _add_columns(wanted: Array, n: int, columns: Array, keys: Array, size: int) -> int:
-    """Give each of the first ``n`` keys a column, if it has none."""
+def _to_columns(
+    wanted: Array, n: int, add: bool, columns: Array, keys: Array, size: int
+) -> int:
+    """Replace the first ``n`` keys by their columns; below 0 is none. Return ``size``."""
     for k in range(n):
-        if _column(wanted, k, columns) == -1:
-            keys[size] = wanted[k]
+        prefetch(columns, wanted[index(k + AHEAD)])
+        key = index(wanted[k])
+        if add and not columns[key]:
+            keys[size] = key
             size += 1
-            columns[wanted[k]] = size
+            columns[key] = size
+        wanted[k] = columns[key] - 1
     return size
 
 

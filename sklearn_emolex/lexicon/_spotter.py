@@ -34,7 +34,6 @@ class Spotter:
         room = GROWTH * len(lexicon) if lexicon.backoff else 0
         self._lanes = _sums.in_lanes(lexicon.weights, room)
         self.weighted = _sums.has_weight(self._lanes[: len(lexicon)])
-        self._repeats = np.zeros(len(lexicon), np.int32)
         self._zeros = np.zeros(len(lexicon.emotions))
         self._dominant = self._lanes[:0]
         # A bias gives way to a named fallback, for which "?" alone is not a match.
@@ -100,9 +99,16 @@ class Spotter:
     def coverage(self, batch: Batch) -> Array:
         """Return the share of each text's words that lie in a listed term with weight."""
         self._weigh_new_words()
-        counted = self.weighted[batch.columns] & (batch.columns < len(self.lexicon))
+        counted = (self.weighted[batch.columns] > 0) & (batch.columns < len(self.lexicon))
         shares, tokens = np.empty(batch.stop - batch.start), batch.tokens
-        cover(tokens.codes, tokens.bounds, batch.starts, batch.lasts, counted, shares)
+        cover(
+            tokens.codes,
+            tokens.bounds,
+            batch.starts,
+            batch.lasts,
+            counted.view(np.uint8),
+            shares,
+        )
         return shares
 
     def names(self, columns: Array) -> list[str]:
@@ -122,9 +128,7 @@ class Spotter:
             masses = self._sum_per_row(rows, self.weighted) if lexicon.normalize else scales
         else:
             rates = self._rates(rows, lexicon.passage_length)
-            found, masses = _sums.add_rows_once(
-                rows, rates, self.weighted, self._repeats, self._lanes
-            )
+            found, masses = _sums.add_rows_once(rows, rates, self.weighted, self._lanes)
         if lexicon.normalize:
             scales = _sums.length_scales(masses)
         if self._marks is not None:
@@ -141,7 +145,7 @@ class Spotter:
 
     def _once(self, rows: Rows, passage_length: float | None) -> Rows:
         rates = self._rates(rows, passage_length)
-        return _sums.count_once(rows, rates, self.weighted, self._repeats)[0]
+        return _sums.count_once(rows, rates, self.weighted)[0]
 
     def _rates(self, rows: Rows, passage_length: float | None) -> Array:
         if passage_length is None:
@@ -190,7 +194,6 @@ class Spotter:
         lanes = self._backoff.weigh(index.words, *index.words_of(np.arange(known, size)))
         if size > len(self._lanes):
             self._lanes = _sums.in_lanes(self._lanes[:known], GROWTH * size)
-        self._repeats = grown(self._repeats, size)
         self.weighted = grown(self.weighted, size)
         self._lanes[known:size], self.weighted[known:size] = lanes, _sums.has_weight(lanes)
         self.n_columns = size

@@ -39,7 +39,7 @@ def in_lanes(weights: Array, n_rows: int = 0) -> Array:
 def has_weight(lanes: Array) -> Array:
     """Return 1 for each row of lanes that is not all zeros."""
     packed = (lanes != 0).view(np.uint64)  # NumPy is slow over short rows
-    return np.asarray(np.logical_or.reduce(packed, axis=1)).view(np.uint8)
+    return np.asarray(np.logical_or.reduce(packed, axis=1), np.int32)
 
 
 def passage_rates(lengths: Array, passage_length: float) -> Array:
@@ -47,17 +47,15 @@ def passage_rates(lengths: Array, passage_length: float) -> Array:
     return np.asarray(passage_length / np.maximum(lengths, passage_length))
 
 
-def count_once(
-    rows: Rows, rates: Array, weighted: Array, repeats: Array
-) -> tuple[Rows, Array]:
+def count_once(rows: Rows, rates: Array, weighted: Array) -> tuple[Rows, Array]:
     """Count each term once in a passage. Also return each row's sum over weighted terms.
 
     In a longer document, a term counts by its occurrences per passage, up to 1.
-    ``repeats`` is scratch space: a zero for each column.
+    ``weighted`` is as :func:`has_weight` gives it, and no other thread may use it.
     """
     factors, masses = np.empty(len(rows.columns)), np.empty(len(rates))
     sums.count_once(
-        rows.columns, rows.values, rows.bounds, rates, weighted, repeats, factors, masses
+        rows.columns, rows.values, rows.bounds, rates, weighted, factors, masses
     )
     return Rows(rows.columns, factors, rows.bounds), masses
 
@@ -80,23 +78,15 @@ def add_rows(rows: Rows, lanes: Array) -> Array:
 
 
 def add_rows_once(
-    rows: Rows, rates: Array, weighted: Array, repeats: Array, lanes: Array
+    rows: Rows, rates: Array, weighted: Array, lanes: Array
 ) -> tuple[Array, Array]:
     """Return the sums of weights, and the masses, after :func:`count_once`."""
     if lanes.shape[1] > LANES:
-        counted, masses = count_once(rows, rates, weighted, repeats)
+        counted, masses = count_once(rows, rates, weighted)
         return add_rows(counted, lanes), masses
     found, masses = np.empty((len(rates), LANES)), np.empty(len(rates))
     sums.add_rows_once(
-        rows.columns,
-        rows.values,
-        rows.bounds,
-        rates,
-        weighted,
-        repeats,
-        lanes,
-        found,
-        masses,
+        rows.columns, rows.values, rows.bounds, rates, weighted, lanes, found, masses
     )
     return found, masses
 

@@ -88,4 +88,6 @@ class ArrowTexts(Sequence[str]):
             texts = texts.combine_chunks()
         in_one_list = arrow.LargeListArray.from_arrays([0, len(texts)], texts)
         joined = compute.binary_join(in_one_list, arrow.scalar("\0", texts.type))
-        return b"".join([joined[0].as_buffer(), b"\0", PADDING])
+        size = compute.binary_length(joined)[0].as_py()
+        text = joined.buffers()[-1][:size]  # joined[0] would be a copy
+        return b"".join([text, b"\0", PADDING])

@@ -107,7 +107,7 @@ class WordCoder:
         raw = data.tobytes()
         spaced = ord(" ") in raw
         # A phrase that held such a token would be misread.
-        if spaced or ord(NEGATION_PREFIX[-1]) in raw:  # one byte is quick to look for
+        if spaced or NEGATION_PREFIX.encode() in raw:
             found |= [
                 layout.BREAKS * (" " in word or word.startswith(NEGATION_PREFIX))
                 for word in strings(data, spans)

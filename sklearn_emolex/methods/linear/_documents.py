@@ -47,8 +47,8 @@ def make_part(
         positions = np.where(held, terms.searchsorted(positions), -1)
     shares = move_columns(counts, positions, len(terms))
     rows = _sums.Rows(*sparse_rows(shares))
-    scratch = np.zeros(len(terms), np.uint8), np.zeros(len(terms), np.int32)
-    shares.data = _sums.count_once(rows, rates, *scratch)[0].values.astype(dtype)
+    weighted = np.zeros(len(terms), np.int32)
+    shares.data = _sums.count_once(rows, rates, weighted)[0].values.astype(dtype)
     is_long = rates * _LEAST_PASSAGES <= 1
     passages = np.where(is_long, np.round(1 / rates), 1).astype(np.int32)
     return Part(terms if len(terms) < n_terms else slice(None), shares, passages)
