@@ -9,6 +9,7 @@ import numpy as np
 from numba.extending import is_jitted, lower_builtin, type_callable, typeof_impl
 
 from sklearn_emolex._kernels.caching import load_or_compile
+from sklearn_emolex._kernels.compiler import QuickCompiler
 from sklearn_emolex._types import Array
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -18,6 +19,7 @@ _OPTIONS: dict[str, Any] = {
     # The loops allocate nothing, and counting references would slow a scan by a quarter.
     "_nrt": False,
     "no_cfunc_wrapper": True,  # no C code calls them, and compiling is a tenth quicker
+    "pipeline_class": QuickCompiler,
 }
 _SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean}
 

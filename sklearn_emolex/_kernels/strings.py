@@ -124,7 +124,7 @@ def _try_shortcuts(
 ) -> int:
     """Find the numbers that ``shortcuts`` has. Count the other strings, and list them."""
     for t in range(len(spans)):
-        start, length = _span(spans, t)
+        start, length = _span(spans, index(t))
         places[t] = eight_at(data, start) & _SHORTCUT_MASKS[index(min(length, 9))]
         prefetch(shortcuts, _shortcut_row(shortcuts, places[t]))
     n = 0
