@@ -22,6 +22,8 @@ def load_or_compile(function: Any, signature: tuple[Any, ...], **options: Any) -
     with _on_compiling(first_use.announce), _no_collecting():
         try:
             loop = numba.njit(function, cache=True, **options)
+            if not any(Path(loop.stats.cache_path).glob(f"*{function.__qualname__}*")):
+                first_use.share_the_work()  # numba would take 0.2 s to notice the same
             try:
                 with _on_compiling(first_use.share_the_work):
                     loop.compile(signature)

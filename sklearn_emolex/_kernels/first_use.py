@@ -13,8 +13,6 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from joblib import cpu_count
-
 # The caller starts with the scanner and the table of strings, which take half of the time.
 # These are the loops that it needs next, each placed so as to be ready by then.
 _LATER = (
@@ -24,14 +22,16 @@ _LATER = (
     "words.describe",
     "words.store_codes",
     "roles.look_up_codes",
+    "pairs.number_pairs",
     "fragments.scan_fragments",
-    "sums.spread_single_rows",
-    "sums.add_single_rows",
-    "sums.finish_scores",
     "sums.add_rows_once",
+    "sums.finish_scores",
     "sums.choose",
-    "sums.add_rows",
     "terms.cover",
+    "sums.count_once",
+    "sums.add_single_rows",
+    "sums.spread_single_rows",
+    "sums.add_rows",
 )
 # It must start no third process, and no threads that would take turns with the first.
 _ONE_CORE = {"LOKY_MAX_CPU_COUNT": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -58,6 +58,8 @@ def announce() -> None:
 @cache
 def share_the_work() -> None:
     """Start the second process, if a core is free for it. It ends with this one."""
+    from joblib import cpu_count  # here, so that the second process need not import it
+
     is_python = Path(sys.executable or "").name.startswith("python")  # and no host program
     if not is_python or multiprocessing.parent_process() or cpu_count() < 2:
         return

@@ -59,6 +59,7 @@ def scan_fragments(
     word's number of fragments, passed or not. ``starts`` is scratch space.
     """
     assert spans.shape[1] == 2
+    # Finding the characters of all the words in one pass spares a branch for each byte.
     n_characters = 0
     for i in range(len(data)):
         starts[index(n_characters)] = i
