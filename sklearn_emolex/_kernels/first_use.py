@@ -15,24 +15,31 @@ from pathlib import Path
 
 # The caller starts with the scanner and the table of strings, which take half of the time.
 # These are the loops that it needs next, each placed so as to be ready by then.
-_LATER = (
+_TO_READ = (
     "terms.list_terms",
     "pairs.number_neighbours",
     "roles.mark_negation",
     "words.describe",
     "words.store_codes",
     "roles.look_up_codes",
+)
+_TO_SCORE = (
     "pairs.number_pairs",
     "fragments.scan_fragments",
     "sums.add_rows_once",
     "sums.finish_scores",
     "sums.choose",
     "terms.cover",
+)
+_TO_LEARN = (
     "sums.count_once",
+    "fragments.scan_fragments",
     "sums.add_single_rows",
     "sums.spread_single_rows",
     "sums.add_rows",
+    "sums.finish_scores",
 )
+_queue = [*_TO_READ, *_TO_SCORE, *_TO_LEARN]
 # It must start no third process, and no threads that would take turns with the first.
 _ONE_CORE = {"LOKY_MAX_CPU_COUNT": "1", "OPENBLAS_NUM_THREADS": "1"}
 _PROGRAM = """
@@ -45,6 +52,11 @@ package.__path__ = sys.argv[1:2]
 for name in sys.argv[2:]:
     pkgutil.resolve_name("sklearn_emolex._kernels." + name).compiled()
 """
+
+
+def expect_a_fit() -> None:
+    """Have the loops that learn compiled before those that score."""
+    _queue[:] = *_TO_READ, *_TO_LEARN, *_TO_SCORE
 
 
 @cache
@@ -66,7 +78,7 @@ def share_the_work() -> None:
     package = str(Path(__file__).parents[1])
     with suppress(OSError):
         process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _PROGRAM, package, *_LATER],
+            [sys.executable, "-P", "-c", _PROGRAM, package, *_queue],
             env=os.environ | _ONE_CORE,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,

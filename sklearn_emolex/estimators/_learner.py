@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import clone
 
+from sklearn_emolex._kernels import first_use
 from sklearn_emolex._types import Array
 from sklearn_emolex._work import progress
 from sklearn_emolex.estimators._estimator import LexiconEstimator
@@ -74,6 +75,7 @@ class LexiconLearner(LexiconEstimator):
         """
         self.check_parameters()
         self._forget()
+        first_use.expect_a_fit()
         self._fit_read(lambda: self._read_chunks(chunks))
         return self
 
@@ -84,6 +86,7 @@ class LexiconLearner(LexiconEstimator):
         """
         self.check_parameters()
         self._forget()
+        first_use.expect_a_fit()
         inputs = self._inputs(X, reset=True)
         targets = self._targets(y, len(inputs), sample_weight)
         return TrainingData(inputs, targets, self.verbose)

@@ -96,6 +96,19 @@ def test_a_second_process_compiles_loops_that_the_first_can_use(tmp_path):
 
 
 @two_cores
+@pytest.mark.parametrize(
+    ("job", "learning_first"),
+    [
+        (LOOP, False),
+        ("sklearn_emolex.MILexiconWeigher().fit(['so glad', 'so sad'], [0, 1])\n", True),
+    ],
+)
+def test_the_second_process_starts_on_what_the_job_needs(tmp_path, job, learning_first):
+    queue = run(WATCHED + job + "print(started[0].args)", tmp_path, cores=2)
+    assert (queue.index("count_once") < queue.index("choose")) == learning_first
+
+
+@two_cores
 def test_the_second_process_ends_with_the_first(tmp_path):
     # The last function to be registered is the first to run.
     report = "import atexit; atexit.register(lambda: print(started[0].poll() is None))"
