@@ -1,6 +1,7 @@
 """Loading a loop from numba's cache on disk, or compiling it into there."""
 
 import gc
+import threading
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,11 +16,14 @@ from numba.core import event
 
 from sklearn_emolex._kernels import first_use
 
+# Two threads would each start a second process, and could leave the garbage collector off.
+_ONE_AT_A_TIME = threading.Lock()
+
 
 def load_or_compile(function: Any, signature: tuple[Any, ...], **options: Any) -> Any:
     """Return a loop that is compiled for one signature."""
     function = _named_for_cache(function, signature)
-    with _on_compiling(first_use.announce), _no_collecting():
+    with _ONE_AT_A_TIME, _on_compiling(first_use.announce), _no_collecting():
         try:
             loop = numba.njit(function, cache=True, **options)
             if not any(Path(loop.stats.cache_path).glob(f"*{function.__qualname__}*")):

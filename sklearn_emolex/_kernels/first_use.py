@@ -14,7 +14,8 @@ from functools import cache
 from pathlib import Path
 
 # The caller starts with the scanner and the table of strings, which take half of the time.
-# These are the loops that it needs next, each placed so as to be ready by then.
+# These are the loops that it needs next, each placed so as to be ready by then. One that
+# the caller would reach first comes last or not at all, or both would compile it at once.
 _TO_READ = (
     "terms.list_terms",
     "pairs.number_neighbours",
@@ -24,12 +25,12 @@ _TO_READ = (
     "roles.look_up_codes",
 )
 _TO_SCORE = (
-    "pairs.number_pairs",
-    "fragments.scan_fragments",
     "sums.add_rows_once",
     "sums.finish_scores",
-    "sums.choose",
     "terms.cover",
+    "sums.choose",
+    "pairs.number_pairs",
+    "terms.find_phrases",
 )
 _TO_LEARN = (
     "sums.count_once",
@@ -63,13 +64,13 @@ def expect_a_fit() -> None:
 def announce() -> None:
     """Tell a person at a terminal why the first call is slow."""
     if sys.stderr is not None and sys.stderr.isatty():
-        message = "sklearn-emolex is compiling its loops. This takes a few seconds, once."
+        message = "sklearn-emolex is compiling its loops, for a few seconds. They are kept."
         print(message, file=sys.stderr, flush=True)
 
 
 @cache
 def share_the_work() -> None:
-    """Start the second process, if a core is free for it. It ends with this one."""
+    """Start the second process, if a core is free for it. A normal exit stops it."""
     from joblib import cpu_count  # here, so that the second process need not import it
 
     is_python = Path(sys.executable or "").name.startswith("python")  # and no host program

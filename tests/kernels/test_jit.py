@@ -109,6 +109,19 @@ def test_the_second_process_starts_on_what_the_job_needs(tmp_path, job, learning
 
 
 @two_cores
+def test_threads_start_one_second_process_between_them(tmp_path):
+    threads = """
+import gc
+from concurrent.futures import ThreadPoolExecutor
+from sklearn_emolex._kernels import sums
+loops = [sums.choose, sums.finish_scores, sums.add_rows, sums.count_once]
+list(ThreadPoolExecutor(4).map(lambda loop: loop.compiled(), loops))
+print(len(started), gc.isenabled())
+"""
+    assert run(WATCHED + threads, tmp_path, cores=2) == "1 True\n"
+
+
+@two_cores
 def test_the_second_process_ends_with_the_first(tmp_path):
     # The last function to be registered is the first to run.
     report = "import atexit; atexit.register(lambda: print(started[0].poll() is None))"
