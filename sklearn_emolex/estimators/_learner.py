@@ -73,9 +73,7 @@ class LexiconLearner(LexiconEstimator):
 
         Only counts of the texts are kept, so the texts need not fit in memory.
         """
-        self.check_parameters()
-        self._forget()
-        first_use.expect_a_fit()
+        self._start_fit()
         self._fit_read(lambda: self._read_chunks(chunks))
         return self
 
@@ -84,9 +82,7 @@ class LexiconLearner(LexiconEstimator):
 
         :meta private:
         """
-        self.check_parameters()
-        self._forget()
-        first_use.expect_a_fit()
+        self._start_fit()
         inputs = self._inputs(X, reset=True)
         targets = self._targets(y, len(inputs), sample_weight)
         return TrainingData(inputs, targets, self.verbose)
@@ -117,6 +113,11 @@ class LexiconLearner(LexiconEstimator):
         """Raise an error for a bad parameter. A subclass with parameters extends this."""
         super().check_parameters()
         check_selection(self.top_n, self.cutoff)
+
+    def _start_fit(self) -> None:
+        self.check_parameters()
+        self._forget()
+        first_use.expect_a_fit()
 
     def _fit_read(self, read: Callable[[], TrainingData]) -> None:
         """Fit to what ``read`` returns. No caller holds that, so a learner can free it."""
