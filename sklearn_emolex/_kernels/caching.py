@@ -29,6 +29,7 @@ def load_or_compile(function: Any, signature: tuple[Any, ...], **options: Any) -
             if not any(Path(loop.stats.cache_path).glob(f"*{function.__qualname__}*")):
                 first_use.share_the_work()  # numba would take 0.2 s to notice the same
             try:
+                # Files can also be there but stale, as after upgrading numba.
                 with _on_compiling(first_use.share_the_work):
                     loop.compile(signature)
             except (EOFError, UnpicklingError):

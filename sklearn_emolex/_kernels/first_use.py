@@ -70,7 +70,7 @@ def announce() -> None:
 
 @cache
 def share_the_work() -> None:
-    """Start the second process, if a core is free for it. A normal exit stops it."""
+    """Start the second process, if there is a second core. A normal exit stops it."""
     from joblib import cpu_count  # here, so that the second process need not import it
 
     is_python = Path(sys.executable or "").name.startswith("python")  # and no host program
